@@ -5,6 +5,7 @@
 #include "ui/document/Edits.h"
 #include "ui/document/Focus.h"
 #include "ui/document/Loader.h"
+#include "ui/document/Marks.h"
 #include "ui/document/Variants.h"
 
 namespace irscope {
@@ -49,6 +50,7 @@ struct Document::Parts {
 
   void startOver() {
     focus = {};
+    marks.setHeat(nullptr);
     focus.follow(*loader.frame(), *loader.timeline());
     if (!isOpenAnEdit) {
       edits.clear();
@@ -72,6 +74,7 @@ struct Document::Parts {
   Loader loader;
   Edits edits;
   Focus focus;
+  Marks marks;
   std::vector<Breakpoint> breakpoints;
   std::vector<wire::StepId> hits;
   ViewMode viewMode = ViewMode::Overlay;
@@ -91,6 +94,9 @@ Document::Document(QObject *parent)
     m_parts->findHits();
     Q_EMIT timelineChanged();
   });
+  // First, so that a panel can light up its own for the new selection.
+  connect(this, &Document::selectionChanged, this,
+          [this] { marks().setHighlight({}); });
   connect(loader, &Loader::sourceChanged, this, &Document::sourceChanged);
   connect(loader, &Loader::stepChanged, this, &Document::stepChanged);
   connect(loader, &Loader::comparisonChanged, this,
@@ -254,6 +260,12 @@ void Document::setViewMode(ViewMode mode) {
 }
 
 EngineThread &Document::engine() { return m_parts->loader.engine(); }
+Marks &Document::marks() { return m_parts->marks; }
+
+EngineThread &Document::jobEngine(QObject *owner) {
+  return m_parts->loader.jobEngine(owner);
+}
+
 EngineThread &Document::backgroundEngine() {
   return m_parts->loader.backgroundEngine();
 }

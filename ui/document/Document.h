@@ -9,6 +9,8 @@ class QUndoStack;
 
 namespace irscope {
 
+class Marks;
+
 enum class ViewMode { After, Overlay, SideBySide, Text };
 enum class Stride { Pass, Rewrite };
 
@@ -93,6 +95,8 @@ public:
   bool canTravel(int direction) const;
   void travel(int direction);
 
+  Marks &marks();
+
   ViewMode viewMode() const;
   void setViewMode(ViewMode mode);
 
@@ -101,6 +105,9 @@ public:
   /// A second engine on the same timeline, for requests that read weights or
   /// run the model, so that stepping goes on meanwhile.
   EngineThread &backgroundEngine();
+  /// A further engine that follows the timeline, for a long job: cancelling it
+  /// ends nothing else. It lives as long as `owner`.
+  EngineThread &jobEngine(QObject *owner);
 
 Q_SIGNALS:
   /// Another source was opened; comes before its first frameChanged().

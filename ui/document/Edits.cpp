@@ -34,6 +34,10 @@ QString describeSource(const wire::SourceT &was, const wire::SourceT &is) {
     return "skip " + text(*site);
   if (const auto *site = firstNew(was.skips, is.skips))
     return "restore " + text(*site);
+  if (const auto *fix = firstNew(is.fixes, was.fixes))
+    return "try " + text(*fix);
+  if (const auto *fix = firstNew(was.fixes, is.fixes))
+    return "take back " + text(*fix);
   for (const auto &option : is.options)
     if (std::ranges::none_of(was.options,
                              [&](const auto &old) { return *old == *option; }))

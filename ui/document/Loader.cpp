@@ -165,6 +165,15 @@ void Loader::refuse(Reason reason, const wire::DiagnosticT &diagnostic) {
   fail(diagnostic);
 }
 
+EngineThread &Loader::jobEngine(QObject *owner) {
+  auto *engine = new EngineThread;
+  engine->setParent(owner);
+  if (m_replay)
+    engine->follow(*m_replay);
+  connect(this, &Loader::replayable, engine, &EngineThread::follow);
+  return *engine;
+}
+
 void Loader::accept(const wire::SourceT &source, Reason reason,
                     const Loaded &loaded) {
   m_source = m_loadedSource = source;
@@ -175,7 +184,9 @@ void Loader::accept(const wire::SourceT &source, Reason reason,
   if (reason == Reason::Open)
     request.baseline.reset();
   m_loadedComparison = reason == Reason::Open ? Comparison() : m_comparison;
-  m_background.follow(std::move(request));
+  m_replay = std::move(request);
+  m_background.follow(*m_replay);
+  Q_EMIT replayable(*m_replay);
   m_watch.watch(source.files);
   m_watch.keep();
 

@@ -38,12 +38,15 @@ public:
   EngineThread &engine() { return m_engine; }
   const EngineThread &engine() const { return m_engine; }
   EngineThread &backgroundEngine() { return m_background; }
+  EngineThread &jobEngine(QObject *owner);
 
 Q_SIGNALS:
   void opened();
   void reloaded();
   /// The source and the comparison are back at those of the timeline on show.
   void refused();
+  /// What an engine must load to have the timeline on show.
+  void replayable(const irscope::wire::LoadT &request);
   void sourceChanged();
   void comparisonChanged();
   void timelineChanged();
@@ -92,6 +95,7 @@ private:
   bool m_isFrameStale = false;
   QElapsedTimer m_loadingSince;
   FileWatch m_watch;
+  std::optional<wire::LoadT> m_replay;
 
   /// Used on m_engine's thread only, so it is declared before it.
   FrameSource m_frames;

@@ -137,6 +137,7 @@ void Actions::addColourings() {
       {"colourByMemory", "Colour by activation memory", Qt::Key_B},
       {"colourByStep", "Colour by the step that last changed the op",
        Qt::Key_L},
+      {"colourByError", "Colour by error against the float model", Qt::Key_X},
   };
   auto *choices = new QActionGroup(this);
   for (auto [name, text, key] : kChoices) {
@@ -156,6 +157,7 @@ void Actions::update() {
     action->setEnabled(view.filter.kind == Filter::Neighbours);
   showAll->setEnabled(view.filter.kind != Filter::None);
   expandAll->setEnabled(!view.folding.hidesNothing());
+  m_colourings[int(Colouring::Error)]->setEnabled(view.heat != nullptr);
   m_colourings[int(view.colouring)]->setChecked(true);
 }
 

@@ -63,13 +63,15 @@ void Canvas::placeMinimap() {
 void Canvas::setScene(ScenePtr scene, const QString &notice) {
   m_scene = std::move(scene);
   m_notice = notice;
+  m_spots = {};
   m_aim = nullptr;
   placeMinimap();
   endMotion();
 }
 
-void Canvas::setHighlight(const Highlight &highlight) {
-  m_highlight = highlight;
+void Canvas::setEmphasis(const Emphasis &emphasis, const Highlight &highlight) {
+  m_emphasis = emphasis;
+  m_spots = m_scene ? Spots(*m_scene, highlight) : Spots();
   m_minimap->update();
   update();
 }
@@ -104,7 +106,7 @@ void Canvas::pan(QPointF pixels) {
 
 void Canvas::zoomTo(double zoom) {
   QPointF fixed = QRectF({}, m_camera.size).center();
-  if (const Card *card = m_scene ? m_scene->find(m_highlight.op) : nullptr;
+  if (const Card *card = m_scene ? m_scene->find(m_emphasis.op) : nullptr;
       card && m_camera.area().contains(card->box))
     fixed = m_camera.transform().map(card->box.center());
   zoomAt(fixed, zoom);
@@ -161,7 +163,7 @@ void Canvas::paintEvent(QPaintEvent *event) {
   QRectF area(camera.toScene(event->rect().topLeft() - QPoint(2, 2)),
               camera.toScene(event->rect().bottomRight() + QPoint(3, 3)));
   paintScene(painter, *m_scene, area, camera.zoom,
-             {m_highlight.op, m_highlight.tensor, camera.area()},
+             {m_emphasis.op, m_emphasis.tensor, camera.area(), &m_spots},
              isOnScreen ? motion() : nullptr);
 }
 

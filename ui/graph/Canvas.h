@@ -20,8 +20,8 @@ public:
   const ScenePtr &scene() const { return m_scene; }
   /// Leaves the camera alone. `notice` is shown while there are no cards.
   void setScene(ScenePtr scene, const QString &notice = {});
-  const Highlight &highlight() const { return m_highlight; }
-  void setHighlight(const Highlight &highlight);
+  const Emphasis &emphasis() const { return m_emphasis; }
+  void setEmphasis(const Emphasis &emphasis, const Highlight &highlight);
 
   const Camera &camera() const { return m_camera; }
   void setCamera(Camera camera);
@@ -63,7 +63,8 @@ private:
 
   ScenePtr m_scene;
   QString m_notice;
-  Highlight m_highlight;
+  Emphasis m_emphasis;
+  Spots m_spots;
   Camera m_camera;
   std::function<void(Camera &)> m_aim;
   Minimap *m_minimap;

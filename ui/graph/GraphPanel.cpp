@@ -70,6 +70,8 @@ GraphPanel::GraphPanel(Document &document, QWidget *parent)
     connect(&document, signal, this, &GraphPanel::refresh);
   connect(&m_navigator, &Navigator::cursorChanged, this,
           &GraphPanel::showCursor);
+  connect(&document.marks(), &Marks::highlightChanged, this,
+          [this] { showCursor(false); });
   connect(&m_navigator, &Navigator::viewChanged, this,
           [this](Navigator::Aim aim) {
             m_aim = aim;
@@ -264,7 +266,8 @@ void GraphPanel::showCursor(bool reveal) {
   uint64_t op = m_navigator.cursor();
   m_actions->update();
   for (Canvas *canvas : {m_main, m_before})
-    canvas->setHighlight({op, m_document.selection().tensor});
+    canvas->setEmphasis({op, m_document.selection().tensor},
+                        m_document.marks().highlight());
   if (m_main->scene() && m_before->scene()) {
     m_linkage.pin(*m_main->scene(), *m_before->scene(), op);
     // The side under the pointer stays where it is.

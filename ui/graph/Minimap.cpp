@@ -75,7 +75,7 @@ void Minimap::paintEvent(QPaintEvent *) {
   painter.resetTransform();
   painter.setClipping(false);
   pencil.outline(view, 3, QPen(theme().accent, 1.4));
-  if (const Card *card = m_canvas.scene()->find(m_canvas.highlight().op))
+  if (const Card *card = m_canvas.scene()->find(m_canvas.emphasis().op))
     pencil.outline(grown(transform.mapRect(card->box), 2), 2,
                    QPen(theme().text, 1.4));
 }

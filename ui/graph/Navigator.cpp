@@ -34,6 +34,15 @@ Navigator::Navigator(Document &document) : m_document(document) {
   connect(&document, &Document::opened, this, [this] {
     m_view = {.colouring = m_view.colouring};
     m_scenes.clear();
+    m_hasShownHeat = false;
+    if (m_view.colouring == Colouring::Error)
+      m_view.colouring = Colouring::Family;
+  });
+  connect(&document.marks(), &Marks::heatChanged, this, [this] {
+    m_view.heat = m_document.marks().heat();
+    if (m_view.heat && !std::exchange(m_hasShownHeat, true))
+      m_view.colouring = Colouring::Error;
+    Q_EMIT viewChanged(Aim::Stay);
   });
 }
 

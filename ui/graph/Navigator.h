@@ -67,7 +67,7 @@ private:
   /// The other end of the edge that was picked or followed last.
   uint64_t m_farEnd = 0;
   uint64_t m_lastCostly = 0;
-  bool m_seeksCostliest = false;
+  bool m_seeksCostliest = false, m_hasShownHeat = false;
 };
 
 } // namespace irscope::graph

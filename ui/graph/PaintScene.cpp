@@ -19,24 +19,44 @@ QColor washColor() { return mixed(theme().changedWash, theme().canvas, 0.25); }
 
 QColor enclosureColor() { return mixed(theme().canvas, theme().group, 0.35); }
 
+const Spots kNoSpots;
+
+/// Edges that are drawn again, in a colour of their own.
+struct Lighting {
+  std::unordered_set<int> edges;
+  /// By card and port: how far down its shared pieces are lit.
+  std::map<std::pair<int, int>, double> until;
+
+  void add(const Scene &scene, int edge) {
+    edges.insert(edge);
+    if (double fork = scene.forks[edge]; fork < INFINITY) {
+      double &reach = until[{scene.edges[edge].from, scene.edges[edge].port}];
+      reach = std::max(reach, fork);
+    }
+  }
+};
+
 class ScenePainter {
 public:
   ScenePainter(QPainter &painter, const Scene &scene, const QRectF &area,
-               double zoom, const Highlight &highlight, const Motion *motion)
+               double zoom, const Emphasis &emphasis, const Motion *motion)
       : m_painter(painter), m_pencil{painter}, m_scene(scene),
         m_area(grown(area, motion ? kMotionOverhang : kOverhang)),
-        m_sight(highlight.sight.isNull() ? area : highlight.sight),
-        m_zoom(zoom), m_motion(motion), m_selected(scene.find(highlight.op)),
-        m_detailed(zoom >= kDetailZoom), m_tensor(highlight.tensor) {
+        m_sight(emphasis.sight.isNull() ? area : emphasis.sight), m_zoom(zoom),
+        m_motion(motion), m_selected(scene.find(emphasis.op)),
+        m_detailed(zoom >= kDetailZoom), m_tensor(emphasis.tensor),
+        m_spots(emphasis.spots ? *emphasis.spots : kNoSpots) {
+    for (int edge : m_spots.edges)
+      m_spotted.add(scene, edge);
     if (!m_selected)
       return;
     int card = scene.indexOf(*m_selected);
     // A tensor may also be named by an op that reads it.
     for (int edge : scene.incoming[card])
-      if (!highlight.tensor)
+      if (!emphasis.tensor)
         light(edge);
       else if (wire::Port(m_selected->id, scene.edges[edge].slot, false) ==
-               *highlight.tensor)
+               *emphasis.tensor)
         m_tensor = scene.wires[edge].port();
     if (const Card *producer =
             m_tensor ? scene.find(m_tensor->op()) : m_selected)
@@ -61,16 +81,22 @@ public:
       withCard(card, [&] { paintRingOf(card); });
     std::vector<int> lines = m_scene.lines.index.within(m_area);
     for (int line : lines)
-      paintLine(m_scene.lines.items[line], false);
-    for (int line : lines)
-      paintLit(m_scene.lines.items[line]);
+      paintLine(m_scene.lines.items[line]);
+    for (int line : lines) {
+      paintLit(m_scene.lines.items[line], m_lit, theme().accent);
+      paintLit(m_scene.lines.items[line], m_spotted, theme().spot);
+    }
     if (m_detailed)
       for (int index : m_scene.labels.index.within(m_area)) {
         const Label &label = m_scene.labels.items[index];
         withCard(label.card, [&] { paintLabel(label); });
       }
     for (int card : cards)
-      withCard(card, [&] { paintCardAndBadge(m_scene.cards[card]); });
+      withCard(card, [&] {
+        paintCardAndBadge(m_scene.cards[card]);
+        if (m_detailed)
+          paintSpottedRows(card);
+      });
     if (m_motion)
       for (const Motion::Leaver &leaver : m_motion->leavers())
         displaced(leaver.offset, 1 - progress() * progress(),
@@ -79,6 +105,8 @@ public:
     for (int tag : m_scene.tags.index.within(m_area))
       paintTag(m_scene.tags.items[tag]);
     paintCallout(m_scene.callout);
+    if (m_spots.cause >= 0 && !m_spots.tag.isEmpty() && m_detailed)
+      paintCauseTag(m_scene.cards[m_spots.cause]);
     m_painter.setOpacity(1);
   }
 
@@ -107,27 +135,23 @@ private:
 
   void light(int edge) {
     const layout::Edge &ends = m_scene.edges[edge];
-    m_litEdges.insert(edge);
+    m_lit.add(m_scene, edge);
     m_litCards.insert({ends.from, ends.to});
-    if (double fork = m_scene.forks[edge]; fork < INFINITY) {
-      double &reach = m_litUntil[{ends.from, ends.port}];
-      reach = std::max(reach, fork);
-    }
   }
 
   /// Of the pieces that edges share, only what leads to a lit one.
-  void paintLit(Line line) {
+  void paintLit(Line line, const Lighting &lit, const QColor &color) {
     if (!line.isShared) {
-      if (m_litEdges.contains(line.edge))
-        paintLine(line, true);
+      if (lit.edges.contains(line.edge))
+        paintLine(line, color);
       return;
     }
     const layout::Edge &ends = m_scene.edges[line.edge];
-    auto until = m_litUntil.find({ends.from, ends.port});
-    if (until == m_litUntil.end() || line.from.y() >= until->second)
+    auto until = lit.until.find({ends.from, ends.port});
+    if (until == lit.until.end() || line.from.y() >= until->second)
       return;
     line.to.ry() = std::min(line.to.y(), until->second);
-    paintLine(line, true);
+    paintLine(line, color);
   }
 
   /// Cards of other groups that lie within it are cut out of it.
@@ -152,11 +176,12 @@ private:
                    t.mutedText);
   }
 
-  void paintLine(Line line, bool lit) {
+  void paintLine(Line line, const QColor &light = {}) {
+    bool lit = light.isValid();
     const layout::Edge &ends = m_scene.edges[line.edge];
     line.from += offsetOf(ends.from);
     line.to += offsetOf(line.arrives ? ends.to : ends.from);
-    QColor color = lit            ? theme().accent
+    QColor color = lit            ? light
                    : line.isGhost ? theme().removed
                                   : edgeColor(line.quantized);
     double width = std::max(lit ? 2.4 : line.quantized ? 2 : 1.4, 0.9 / m_zoom);
@@ -187,8 +212,14 @@ private:
     const Theme &t = theme();
     const TensorLabel &text = label.text;
     bool lit = m_tensor == label.wire.port();
-    if (lit || text.quantized) {
-      m_pencil.fill(label.box, 4, lit ? t.accentWash : t.quantizedWash);
+    bool spotted =
+        !lit && m_spots.tensors.contains(
+                    {label.wire.port().op(), label.wire.port().index()});
+    if (lit || spotted || text.quantized) {
+      m_pencil.fill(label.box, 4,
+                    lit       ? t.accentWash
+                    : spotted ? t.spotWash
+                              : t.quantizedWash);
     } else {
       bool isEnclosed =
           std::ranges::any_of(m_scene.enclosures, [&](const Enclosure &group) {
@@ -198,9 +229,13 @@ private:
       for (int wash : m_scene.washes.index.within(label.box))
         m_painter.fillRect(label.box & m_scene.washes.items[wash], washColor());
     }
-    QColor strong = lit ? t.accent : text.quantized ? t.quantized : t.mutedText;
-    QColor faint =
-        lit || text.quantized || text.shape.isEmpty() ? strong : t.faintText;
+    QColor strong = lit              ? t.accent
+                    : spotted        ? t.spot
+                    : text.quantized ? t.quantized
+                                     : t.mutedText;
+    QColor faint = lit || spotted || text.quantized || text.shape.isEmpty()
+                       ? strong
+                       : t.faintText;
     QRectF box = label.box.adjusted(4, 0, 0, 0);
     auto put = [&](const QString &part, const QColor &color, double gap) {
       box.setLeft(box.left() + gap +
@@ -213,7 +248,7 @@ private:
 
   void paintTag(const Tag &tag) {
     bool lit = std::ranges::any_of(
-        tag.edges, [&](int edge) { return m_litEdges.contains(edge); });
+        tag.edges, [&](int edge) { return m_lit.edges.contains(edge); });
     m_pencil.fill(tag.box, 8, lit ? theme().accentWash : theme().panel);
     m_pencil.outline(tag.box, 8, lit ? theme().accent : theme().outline);
     if (m_detailed)
@@ -226,7 +261,13 @@ private:
     const Card &card = m_scene.cards[index];
     bool selected = &card == m_selected;
     bool marked = card.change != Change::None && !card.isGhost;
-    if (!selected && m_litCards.contains(index))
+    if (m_spots.cards.contains(index))
+      paintRing(m_pencil, card,
+                index == m_spots.cause
+                    ? theme().spot
+                    : mixed(theme().spot, theme().canvas, 0.5),
+                std::max(selected || marked ? 6.0 : 3.5, 3 / m_zoom));
+    else if (!selected && m_litCards.contains(index))
       paintRing(m_pencil, card, mixed(theme().accent, theme().canvas, 0.6),
                 std::max(4.0, 2.5 / m_zoom));
     if (!selected && !marked)
@@ -246,6 +287,24 @@ private:
       paintCardTitle(m_pencil, card, m_zoom);
     if (card.change != Change::None)
       paintBadge(m_pencil, card);
+  }
+
+  void paintSpottedRows(int index) {
+    const Card &card = m_scene.cards[index];
+    for (size_t row = 0; row < card.rows.size(); ++row)
+      if (m_spots.rows.contains({index, card.rows[row].operand}))
+        m_pencil.outline(card.rowBox(row).adjusted(4, 0.5, -4, -0.5), 3,
+                         QPen(theme().spot, 1.5));
+  }
+
+  /// On the card's upper edge, where it covers no neighbour.
+  void paintCauseTag(const Card &card) {
+    QRectF box(card.box.topLeft() + QPointF(-4, -17),
+               QSizeF(textWidth(Face::Strong, m_spots.tag) + 14, 18));
+    box.moveRight(std::min(box.right(), card.box.center().x() - 8));
+    m_pencil.fill(box, 5, theme().spot);
+    m_pencil.write(box, m_spots.tag, Face::Strong, theme().canvas,
+                   Qt::AlignHCenter);
   }
 
   void paintCallout(const Callout &callout) {
@@ -281,22 +340,26 @@ private:
   bool m_detailed;
   std::optional<wire::Port> m_tensor;
   /// The selection's edges, and the cards at their ends.
-  std::unordered_set<int> m_litEdges, m_litCards;
-  /// By card and port: how far down its shared pieces are lit.
-  std::map<std::pair<int, int>, double> m_litUntil;
+  Lighting m_lit;
+  std::unordered_set<int> m_litCards;
+  const Spots &m_spots;
+  Lighting m_spotted;
 };
 
 } // namespace
 
 void paintScene(QPainter &painter, const Scene &scene, const QRectF &area,
-                double zoom, const Highlight &highlight, const Motion *motion) {
+                double zoom, const Emphasis &emphasis, const Motion *motion) {
   painter.setRenderHint(QPainter::Antialiasing);
   if (zoom >= kTitleZoom) {
-    ScenePainter(painter, scene, area, zoom, highlight, motion).paint();
+    ScenePainter(painter, scene, area, zoom, emphasis, motion).paint();
     return;
   }
   paintOverview(painter, scene, area);
-  if (const Card *card = scene.find(highlight.op))
+  if (emphasis.spots)
+    for (int card : emphasis.spots->cards)
+      paintRing({painter}, scene.cards[card], theme().spot, 2 / zoom);
+  if (const Card *card = scene.find(emphasis.op))
     paintRing({painter}, *card, theme().accent, 3 / zoom);
 }
 

@@ -154,6 +154,32 @@ void shadeByStep(Scene &scene, const SceneRequest &request) {
   }
 }
 
+/// A group is as bad as its worst op.
+void shadeByError(Scene &scene, const Heat &heat) {
+  constexpr int kHeats = kHeatShares.size() + 1;
+  for (Card &card : scene.cards) {
+    const Heat::Figure *worst = nullptr;
+    for (const Card &op : card.ops())
+      if (auto found = heat.figures.find(op.id);
+          found != heat.figures.end() && !op.isGhost &&
+          (!worst || found->second.degree > worst->degree))
+        worst = &found->second;
+    if (card.isBoundary())
+      continue;
+    card.shade = {Shade::Blank};
+    if (!worst)
+      continue;
+    card.shade = {Shade::Heat,
+                  std::clamp(int(worst->degree * kHeats), 0, kHeats - 1)};
+    card.addRow({printable(heat.title).toLower(), printable(worst->text)});
+  }
+  scene.legend = {{{Shade::Blank}, "not measured"},
+                  {{Shade::Heat, 0}, printable(heat.best)}};
+  for (int between = 1; between < kHeats - 1; ++between)
+    scene.legend.push_back({{Shade::Heat, between}, ""});
+  scene.legend.push_back({{Shade::Heat, kHeats - 1}, printable(heat.worst)});
+}
+
 } // namespace
 
 void shade(Scene &scene, const SceneRequest &request) {
@@ -170,6 +196,11 @@ void shade(Scene &scene, const SceneRequest &request) {
     return shadeByCost(scene, {"memory", &Cost::activationBytes, bytesText});
   case Colouring::Step:
     return shadeByStep(scene, request);
+  case Colouring::Error:
+    if (const auto &heat = scene.view.heat;
+        heat && heat->step == scene.frame->step)
+      return shadeByError(scene, *heat);
+    return shadeByFamily(scene);
   }
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "ui/document/Marks.h"
+
 #include <QString>
 
 #include <map>
@@ -47,7 +49,7 @@ struct Filter {
   bool operator==(const Filter &) const = default;
 };
 
-enum class Colouring { Family, Type, Macs, Weights, Activations, Step };
+enum class Colouring { Family, Type, Macs, Weights, Activations, Step, Error };
 
 inline bool isCost(Colouring colouring) {
   return colouring >= Colouring::Macs && colouring <= Colouring::Activations;
@@ -58,6 +60,8 @@ struct View {
   Folding folding;
   Filter filter;
   Colouring colouring = Colouring::Family;
+  /// What Colouring::Error shows, if anything has been measured.
+  std::shared_ptr<const Heat> heat;
 
   bool operator==(const View &) const = default;
 };

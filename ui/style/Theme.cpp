@@ -49,6 +49,8 @@ const Theme &darkTheme() {
                           .removedWash{0x42201f},
                           .quantized{0xddb0f0},
                           .quantizedWash{0x30253f},
+                          .spot{0xff8fbd},
+                          .spotWash{0x452133},
                           .edge{0x7f8a9c},
                           .group{0x303847},
                           .blank{0x262b35},

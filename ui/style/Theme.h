@@ -34,6 +34,9 @@ struct Theme {
   QColor removedWash{0xfae3e4};
   QColor quantized{0x843a9a};
   QColor quantizedWash{0xf3eafa};
+  /// What a panel points at in the graph.
+  QColor spot{0xb8195f};
+  QColor spotWash{0xfde3ee};
 
   QColor edge{0x7d8899};
   /// The header of a collapsed group, and of a card with nothing to show.

@@ -54,7 +54,7 @@ QString Viewer::cards() const {
 }
 
 QString Viewer::current() const {
-  const Card *card = scene().find(canvas->highlight().op);
+  const Card *card = scene().find(canvas->emphasis().op);
   return card ? nameOf(*card) : "";
 }
 

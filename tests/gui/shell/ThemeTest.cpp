@@ -35,7 +35,8 @@ private Q_SLOTS:
     std::vector<std::pair<QColor, QColor>> pairs{
         {t.added, t.addedWash},     {t.changedText, t.changedWash},
         {t.removed, t.removedWash}, {t.quantized, t.quantizedWash},
-        {t.accent, t.accentWash},   {t.canvas, t.accent}};
+        {t.spot, t.spotWash},       {t.accent, t.accentWash},
+        {t.canvas, t.accent}};
     for (QColor ground : {t.canvas, t.panel})
       for (QColor ink : {t.text, t.mutedText, t.faintText, t.accent, t.added,
                          t.changedText, t.removed, t.quantized})
