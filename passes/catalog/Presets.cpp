@@ -1,10 +1,80 @@
 #include "passes/catalog/Presets.h"
 
+#include "llvm/ADT/STLExtras.h"
+
+using llvm::StringRef;
+
 namespace irscope {
+namespace {
+
+PresetOption granularity(std::string perTensor) {
+  return {"per-tensor",
+          "Weight scales",
+          "A scale for each channel keeps more of the weights; some hardware "
+          "takes only one for each tensor",
+          {{"false", "Per channel", ""},
+           {"true", "Per tensor", std::move(perTensor)}}};
+}
+
+PresetOption io(llvm::ArrayRef<StringRef> integers) {
+  PresetOption option{kIoOption,
+                      "Inputs and outputs",
+                      "With integers, the caller quantizes the inputs and "
+                      "dequantizes the outputs",
+                      {{"float", "float32", ""}}};
+  for (StringRef type : integers)
+    option.values.push_back(
+        {type, type,
+         ("tfl-modify-io-nodes{test-io-types=" + type + "," + type + "}")
+             .str()});
+  return option;
+}
+
+PresetOption calibration(const std::string &more = "") {
+  return {
+      "calibration",
+      "Calibration",
+      "A narrower range clips rare values, and gives the others finer steps",
+      {{"min-max", "Min/max", ""},
+       {"percentile", "Percentile",
+        "narrow-ranges{method=percentile" + more + "}"},
+       {"least-error", "Least error",
+        "narrow-ranges{method=least-error" + more + "}"}}};
+}
+
+PresetOption weightOnly() {
+  return {"weight-only",
+          "Arithmetic",
+          "Integer kernels quantize each activation as they run; otherwise the "
+          "weights are only stored as integers",
+          {{"false", "Integer", ""},
+           {"true", "Float", "enable-weight-only-quantization=true"}}};
+}
+
+/// The converter's post-training quantization of weights and activations.
+std::string calibrated(const std::string &storage) {
+  return "float,calibrate,<calibration>,"
+         "tfl-prepare-quantize{post-training-quantize=true " +
+         storage +
+         "},tfl-quantize,tfl-post-quantize{emit-quant-adaptor-ops=true},"
+         "tfl-optimize-op-order,tfl-optimize,<io>,tfl-post-quantize-remove-qdq";
+}
+
+/// Its quantization of weights alone.
+std::string weightsAlone(const std::string &prepare,
+                         const std::string &quantize) {
+  return "float,tfl-prepare-quantize-dynamic-range{" + prepare +
+         "},tfl-quantize{enable-dynamic-range-quantization=true " + quantize +
+         "},tfl-post-quantize{emit-quant-adaptor-ops=true},"
+         "tfl-optimize-op-order,tfl-optimize,tfl-optimize-batch-matmul";
+}
+
+} // namespace
 
 llvm::ArrayRef<Preset> presets() {
-  static constexpr Preset table[] = {
-      {"float", "Lower to TFLite ops, fold constants and fuse",
+  static const Preset table[] = {
+      {"float",
+       "Lower to TFLite ops, fold constants and fuse",
        "tf-executor-graph-pruning,tf-functionalize-control-flow,"
        "tf-executor-to-functional-conversion,"
        "tf-saved-model-optimize-global-tensors,"
@@ -19,15 +89,39 @@ llvm::ArrayRef<Preset> presets() {
        "tfl-optimize,tfl-optimize-batch-matmul,"
        "tfl-push-transpose-through-ewise,tfl-optimize-broadcast-like,"
        "tfl-optimize,tfl-optimize-batch-matmul,tfl-canonicalize,"
-       "symbol-dce,cse,tfl-split-merged-operands"},
-      {"int8", "Fuse, then calibrate on data and quantize to 8 bits",
-       "float,calibrate,"
-       "tfl-prepare-quantize{post-training-quantize=true quantize-signed=true},"
-       "tfl-quantize,tfl-post-quantize{emit-quant-adaptor-ops=true},"
-       "tfl-optimize-op-order,tfl-optimize",
-       "tfl-modify-io-nodes{test-io-types=int8,int8}",
-       "tfl-post-quantize-remove-qdq"}};
+       "symbol-dce,cse,tfl-split-merged-operands",
+       {},
+       /*quantizes=*/false},
+      {"int8",
+       "Fuse, then calibrate on data and quantize to 8 bits",
+       calibrated("quantize-signed=true <per-tensor>"),
+       {granularity("disable-per-channel=true"), io({"int8", "uint8"}),
+        calibration()}},
+      {"int16x8",
+       "The same with 16-bit activations, for accuracy",
+       calibrated(
+           "quantize-signed=true activation-number-of-bits=16 <per-tensor>"),
+       {granularity("disable-per-channel=true"), io({"int16"}),
+        calibration(" bits=16")}},
+      {"uint8",
+       "The same with unsigned tensors, for older runtimes",
+       calibrated("quantize-signed=false"),
+       {io({"uint8"}), calibration()}},
+      {"dynamic",
+       "Fuse, then store weights in 8 bits; needs no data",
+       weightsAlone("<per-tensor>", "<weight-only>"),
+       {granularity("enable-dynamic-range-per-channel-quantization=false"),
+        weightOnly()}},
+      {"fp16", "Fuse, then store weights as float16; needs no data",
+       weightsAlone("enable-float16-quantization=true",
+                    "enable-float16-quantization=true")}};
   return table;
+}
+
+const Preset *findPreset(StringRef name) {
+  const Preset *found = llvm::find_if(
+      presets(), [&](const Preset &each) { return each.name == name; });
+  return found == presets().end() ? nullptr : found;
 }
 
 } // namespace irscope

@@ -4,6 +4,7 @@
 #include "passes/catalog/CatalogPass.h"
 #include "passes/catalog/Presets.h"
 #include "passes/timeline/Inputs.h"
+#include "passes/tune/Fix.h"
 
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Pass/PassRegistry.h"
@@ -35,35 +36,107 @@ llvm::Error unknownName(StringRef name, StringRef what) {
                                                guess.str() + "'?");
 }
 
+/// "a, b or c"
+template <class Items> std::string namesOf(const Items &items) {
+  std::string text;
+  for (auto [index, item] : llvm::enumerate(items))
+    text += (index == 0                 ? ""
+             : index + 1 < items.size() ? ", "
+                                        : " or ") +
+            item.name.str();
+  return text;
+}
+
 struct Expansion {
+  /// Whether `--io int` was given.
+  bool wantsIntegerIo;
   std::vector<PassText> passes;
   bool usesPreset = false, hasIntegerIo = false;
 
-  llvm::Error add(StringRef pipeline, bool integerIo) {
+  llvm::Error add(StringRef pipeline) {
     llvm::Expected<std::vector<PassText>> items = splitPipeline(pipeline);
     if (!items)
       return items.takeError();
     for (PassText &item : *items) {
-      const Preset *preset = llvm::find_if(presets(), [&](const Preset &each) {
-        return each.name == item.name;
-      });
-      if (preset == presets().end()) {
+      const Preset *preset = findPreset(item.name);
+      if (!preset)
         passes.push_back(std::move(item));
-        continue;
-      }
-      if (!item.options.empty())
-        return createStringError("the preset " + item.name + " has no options");
-      usesPreset = true;
-      hasIntegerIo |= !preset->integerIo.empty();
-      for (StringRef part :
-           {preset->pipeline, integerIo ? preset->integerIo : "",
-            preset->ending})
-        if (llvm::Error error = add(part, integerIo))
-          return error;
+      else if (llvm::Error error = add(*preset, item.options))
+        return error;
     }
     return llvm::Error::success();
   }
+
+private:
+  llvm::Error add(const Preset &preset, const PassText::Options &given) {
+    usesPreset = true;
+    for (const auto &[name, value] : given)
+      if (!std::ranges::count(preset.options, name, &PresetOption::name))
+        return createStringError("the preset " + preset.name +
+                                 (preset.options.empty()
+                                      ? " has no options"
+                                      : " has no option '" + name + "'; try " +
+                                            namesOf(preset.options)));
+    std::string pipeline = preset.pipeline;
+    for (const PresetOption &option : preset.options) {
+      llvm::Expected<const PresetOption::Value *> value = choose(option, given);
+      if (!value)
+        return value.takeError();
+      std::string slot = "<" + option.name.str() + ">";
+      for (size_t at = pipeline.find(slot); at != std::string::npos;
+           at = pipeline.find(slot))
+        pipeline.replace(at, slot.size(), (*value)->text);
+    }
+    return add(pipeline);
+  }
+
+  llvm::Expected<const PresetOption::Value *>
+  choose(const PresetOption &option, const PassText::Options &given) {
+    bool isIo = option.name == kIoOption;
+    const PresetOption::Value *value =
+        &option.values[isIo && wantsIntegerIo ? 1 : 0];
+    if (auto written = given.find(option.name.str()); written != given.end()) {
+      StringRef name = StringRef(written->second).trim("\"'");
+      auto found = llvm::find_if(option.values, [&](const auto &each) {
+        return each.name.equals_insensitive(name);
+      });
+      if (found == option.values.end())
+        return createStringError(option.name + " cannot be '" + name +
+                                 "' here; try " + namesOf(option.values));
+      value = &*found;
+    }
+    hasIntegerIo |= isIo && value != option.values.data();
+    return value;
+  }
 };
+
+/// Puts each fix's pass beside the last pass that has its anchor's name.
+llvm::Error placeFixes(std::vector<PassText> &passes,
+                       ArrayRef<std::string> fixes) {
+  // What goes in front of each pass, and at the end. A fix that follows one
+  // pass comes before a fix that precedes the next.
+  std::vector<std::array<std::vector<PassText>, 2>> gaps(passes.size() + 1);
+  for (const std::string &fix : fixes) {
+    llvm::Expected<FixPass> place = passOfFix(fix);
+    if (!place)
+      return place.takeError();
+    auto anchor = std::ranges::find(passes.rbegin(), passes.rend(),
+                                    place->anchor, &PassText::name);
+    if (anchor == passes.rend())
+      return createStringError("--fix needs a pipeline that calibrates and "
+                               "quantizes, such as int8");
+    llvm::Expected<std::vector<PassText>> pass = splitPipeline(place->text);
+    if (!pass)
+      return pass.takeError();
+    size_t gap = passes.rend() - anchor - !place->goesAfter;
+    llvm::append_range(gaps[gap][!place->goesAfter], *pass);
+  }
+  for (size_t gap = gaps.size(); gap-- > 0;)
+    for (const std::vector<PassText> &added : llvm::reverse(gaps[gap]))
+      passes.insert(passes.begin() + ptrdiff_t(gap), added.begin(),
+                    added.end());
+  return llvm::Error::success();
+}
 
 /// All of a pass's options, as MLIR has them after parsing `options`.
 llvm::Expected<PassText::Options> parsedOptions(const PassRegistryEntry &entry,
@@ -150,6 +223,9 @@ llvm::Expected<PlannedPass> plan(PassText pass, const wire::SourceT &source,
   auto isEnabled = [&](StringRef name) {
     return !llvm::is_contained(source.disabled, name);
   };
+  PassText job = pass;
+  job.options.erase("method");
+  planned.jobText = job.text();
   planned.step.pass = pass.name;
   planned.step.summary = entry->getPassDescription();
   planned.step.enabled = isEnabled(pass.name);
@@ -174,15 +250,25 @@ llvm::Expected<PlannedPass> plan(PassText pass, const wire::SourceT &source,
 
 } // namespace
 
+bool hasIntegerIo(const wire::SourceT &source) {
+  Expansion expansion{source.integerIo};
+  llvm::consumeError(expansion.add(source.pipeline));
+  return expansion.hasIntegerIo;
+}
+
 llvm::Expected<Plan> planPipeline(const wire::SourceT &source) {
   for (const std::string &name : source.disabled)
     if (!isRewriteName(name) && !findRegistered(name))
       return unknownName(name, "pass or rewrite");
-  Expansion expansion;
-  if (llvm::Error error = expansion.add(source.pipeline, source.integerIo))
+  Expansion expansion{source.integerIo};
+  if (llvm::Error error = expansion.add(source.pipeline))
     return error;
   if (source.integerIo && !expansion.hasIntegerIo)
-    return createStringError("--io int needs a preset that quantizes: int8");
+    return createStringError("--io int needs a preset that quantizes "
+                             "activations, such as int8, without io=float");
+
+  if (llvm::Error error = placeFixes(expansion.passes, source.fixes))
+    return error;
 
   Plan result{.usesPreset = expansion.usesPreset};
   for (PassText &pass : expansion.passes) {

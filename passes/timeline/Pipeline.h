@@ -18,6 +18,9 @@ struct PlannedPass {
   wire::StepT step;
   /// Of the samples that it reads, if any.
   uint64_t dataStamp = 0;
+  /// What its long job depends on: `written` without the option "method", which
+  /// only chooses among the job's results.
+  std::string jobText;
   /// As in RunSettings.
   std::map<uint64_t, std::string> skips;
 };
@@ -26,6 +29,9 @@ struct Plan {
   std::vector<PlannedPass> passes;
   bool usesPreset = false;
 };
+
+/// Whether a preset makes the model's inputs and outputs integers.
+bool hasIntegerIo(const wire::SourceT &source);
 
 /// Expands presets, and applies the source's options, data and switches.
 llvm::Expected<Plan> planPipeline(const wire::SourceT &source);
