@@ -1,7 +1,7 @@
 #include "app/cli/Invocation.h"
 
 #include "model/Error.h"
-#include "ui/shell/CommandLine.h"
+#include "ui/document/ViewNames.h"
 
 #include <CLI/CLI.hpp>
 
@@ -79,12 +79,14 @@ void addStep(CLI::App &app, const std::string &flag,
 /// SOURCE is the same for the window and every subcommand.
 CLI::Option *addSource(CLI::App &app, Invocation &into) {
   wire::SourceT &source = into.source;
-  CLI::Option *files = app.add_option("FILE", source.files,
-                                      "A .tflite, GraphDef or MLIR file, a "
-                                      "SavedModel, or - for standard input; "
-                                      "several make one step each");
-  app.add_option("--pipeline", source.pipeline,
-                 "float, int8, or passes in mlir-opt's syntax");
+  CLI::Option *files = app.add_option(
+      "FILE", source.files,
+      "A .tflite, GraphDef or MLIR file, a "
+      "SavedModel, a dump, a workspace, or - for standard input; "
+      "several make one step each");
+  app.add_option(
+      "--pipeline", source.pipeline,
+      "A preset such as float or int8, or passes in mlir-opt's syntax");
   app.add_option("--data", source.data,
                  "Samples: an .npz, an .npy, a folder of PNG or JPEG images, "
                  "or random");
@@ -105,6 +107,13 @@ CLI::Option *addSource(CLI::App &app, Invocation &into) {
                  "names them")
       ->type_name("REWRITE@OP")
       ->allow_extra_args(false);
+  app.add_option("--fix", source.fixes,
+                 "Repair a quantized model's accuracy; compare suggests fixes")
+      ->type_name("FIX@TENSOR")
+      ->allow_extra_args(false);
+  app.add_option("--opt", source.optTool,
+                 "Run the pipeline with this *-opt program of your own")
+      ->type_name("TOOL");
   app.add_option_function<std::vector<std::string>>(
          "--set",
          [&source](const std::vector<std::string> &options) {
@@ -114,6 +123,9 @@ CLI::Option *addSource(CLI::App &app, Invocation &into) {
          "Set an option of the pass at one step")
       ->type_name("STEP.NAME=VALUE")
       ->allow_extra_args(false);
+  app.add_option("--note", into.note,
+                 "A workspace's note, from 1, in place of its saved step")
+      ->check(CLI::PositiveNumber);
   addStep(app, "--step", into.step,
           "The state after pass N, or after its rewrite M; 0 is the input");
   app.add_option_function<std::string>(
@@ -192,6 +204,8 @@ std::variant<Invocation, int> parseCommandLine(int argc, char **argv) {
                  "The function or region to show, counted from 0");
   app.add_option("--tab", into.tab, "The inspector's tab")
       ->check(CLI::IsMember(kTabNames));
+  app.add_option("--panel", into.panel, "The tab at the left")
+      ->check(CLI::IsMember(kPanelNames));
   app.add_option("--theme", into.theme, "The theme, for this run alone")
       ->check(CLI::IsMember({"light", "dark"}));
   app.add_option_function<std::string>(
@@ -199,6 +213,7 @@ std::variant<Invocation, int> parseCommandLine(int argc, char **argv) {
          [&into](const std::string &text) { into.size = parseSize(text); },
          "The window's size")
       ->type_name("WxH");
+  app.add_flag("--present", into.presents, "Start in presentation mode");
   app.add_option("--screenshot", into.screenshot,
                  "Save the window as a PNG once it is complete, and exit");
 
@@ -217,6 +232,12 @@ std::variant<Invocation, int> parseCommandLine(int argc, char **argv) {
       .add_option("--sample", into.sample,
                   "The tensor's values on this sample, from 0, and not on all")
       ->check(CLI::NonNegativeNumber);
+  summary
+      .add_option("--element", into.element,
+                  "Work out this element of the tensor in integers")
+      ->type_name("I,J,...")
+      ->needs("--tensor");
+  summary.add_flag("--all", into.all, "List every product of --element");
   summary.add_flag("--ops", into.eachOp, "List each op with its cost");
   add("steps", steps, "List the timeline")
       .add_flag("--rewrites", into.rewrites, "List each pass's rewrites too");
@@ -238,6 +259,20 @@ std::variant<Invocation, int> parseCommandLine(int argc, char **argv) {
                    "The inputs and every op's results too");
   addStep(add("diff", diff, "Say what differs in structure"), "--from",
           into.from, "The step to compare with; by default 0");
+  CLI::App &explaining =
+      add("explain", explain, "List findings, and say why an op was not fused");
+  explaining.add_option("--op", into.op, "One op, by name or as '#12'");
+  explaining.add_flag("--all", into.all, "List each op of a group too");
+  CLI::App &comparing =
+      add("compare", compare, "Say what differs in values, and its cause");
+  addStep(comparing, "--from", into.from,
+          "The step to compare with; by default 0");
+  comparing
+      .add_option("--samples", into.samples,
+                  "How many samples the ranking of causes uses")
+      ->check(CLI::PositiveNumber);
+  comparing.add_flag("--all", into.all, "List every tensor's error");
+  add("bisect", bisect, "Find the first step that changes the results");
   CLI::App &drawing = add("render", render, "Draw a state's graph");
   drawing
       .add_option("-o,--output", into.output, "A .svg, .png, .pdf or .dot file")

@@ -19,19 +19,29 @@ struct Invocation {
   wire::SourceT source;
   std::optional<wire::StepId> step, from;
 
+  /// Of a workspace, from 1; 0 for none.
+  unsigned note = 0;
+
   bool json = false;
+  bool presents = false;
   bool rewrites = false;
   bool eachOp = false;
   bool allTensors = false;
   /// -1 for all.
   int sample = -1;
   std::string output;
-  std::string tensor;
+  std::string tensor, op;
+  /// How many samples the ranking of causes may use; 0 for the default.
+  unsigned samples = 0;
+  /// Every finding or tensor, and not just the first few.
+  bool all = false;
+  /// One output element to work out, as "0,3,3,7".
+  std::string element;
   std::string select;
   std::string compare;
   std::string view;
   std::string screenshot;
-  std::string tab, theme;
+  std::string tab, panel, theme;
   std::optional<unsigned> graph;
   /// Of the window: its width and height.
   std::optional<std::pair<int, int>> size;
@@ -49,6 +59,9 @@ int convert(const Invocation &invocation, Session &session);
 int runOnData(const Invocation &invocation, Session &session);
 int diff(const Invocation &invocation, Session &session);
 int render(const Invocation &invocation, Session &session);
+int explain(const Invocation &invocation, Session &session);
+int compare(const Invocation &invocation, Session &session);
+int bisect(const Invocation &invocation, Session &session);
 
 int runWindow(const Invocation &invocation, int argc, char **argv);
 

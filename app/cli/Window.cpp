@@ -1,12 +1,14 @@
 #include "app/cli/Invocation.h"
+#include "app/cli/OpenWorkspace.h"
 #include "app/cli/Output.h"
 #include "model/wire/Describe.h"
 #include "ui/document/Document.h"
-#include "ui/shell/CommandLine.h"
+#include "ui/document/ViewNames.h"
 #include "ui/shell/MainWindow.h"
 #include "ui/shell/Windows.h"
 #include "ui/style/Settings.h"
 #include "ui/style/Style.h"
+#include "ui/workspace/Notebook.h"
 
 #include <QApplication>
 #include <QSaveFile>
@@ -14,10 +16,6 @@
 
 namespace irscope {
 namespace {
-
-int indexOf(const std::string &name, const std::vector<std::string> &names) {
-  return std::ranges::find(names, name) - names.begin();
-}
 
 ThemeChoice themeFor(const Invocation &invocation) {
   if (!invocation.theme.empty())
@@ -35,9 +33,11 @@ public:
       : QObject(&window), m_invocation(invocation), m_document(document),
         m_window(window),
         m_wantsView(!invocation.select.empty() || !invocation.tab.empty() ||
+                    !invocation.panel.empty() || invocation.presents ||
                     invocation.graph) {
     connect(&document, &Document::failed, this, [this](const auto &diagnostic) {
-      m_fault = wire::diagnosticText(diagnostic);
+      if (diagnostic.severity == wire::Severity::Error)
+        m_fault = wire::diagnosticText(diagnostic);
     });
     if (m_wantsView || !invocation.screenshot.empty())
       m_timer = startTimer(2, Qt::PreciseTimer);
@@ -73,6 +73,10 @@ private:
     }
     if (!m_invocation.tab.empty())
       m_window.showTab(indexOf(m_invocation.tab, kTabNames));
+    if (!m_invocation.panel.empty())
+      m_window.showPanel(indexOf(m_invocation.panel, kPanelNames));
+    if (m_invocation.presents)
+      m_window.present();
   }
 
   std::string firstError() const {
@@ -105,6 +109,20 @@ private:
   int m_timer = 0;
 };
 
+void openSource(const Invocation &invocation, Document &document) {
+  if (namesWorkspace(invocation))
+    return Notebook::of(document).open(
+        QString::fromStdString(invocation.source.files[0]),
+        std::bind_front(applyOptions, std::cref(invocation)));
+  if (!invocation.source.files.empty())
+    document.open(invocation.source, invocation.step.value_or(wire::StepId()));
+  if (invocation.from)
+    document.compare({Comparison::Pinned, *invocation.from});
+  if (!invocation.compare.empty())
+    document.compare(
+        {.kind = Comparison::Toggled, .toggled = invocation.compare});
+}
+
 } // namespace
 
 int runWindow(const Invocation &invocation, int argc, char **argv) {
@@ -124,13 +142,7 @@ int runWindow(const Invocation &invocation, int argc, char **argv) {
   if (!invocation.view.empty())
     document.setViewMode(ViewMode(indexOf(invocation.view, kViewNames)));
   // First, so that the engine reads while the window is being built.
-  if (!invocation.source.files.empty())
-    document.open(invocation.source, invocation.step.value_or(wire::StepId()));
-  if (invocation.from)
-    document.compare({Comparison::Pinned, *invocation.from});
-  if (!invocation.compare.empty())
-    document.compare(
-        {.kind = Comparison::Toggled, .toggled = invocation.compare});
+  openSource(invocation, document);
 
   if (invocation.screenshot.empty())
     useUserSettings();

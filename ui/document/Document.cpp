@@ -118,13 +118,11 @@ void Document::editSource(const std::function<void(wire::SourceT &)> &edit) {
   m_parts->edit([&](Settings &settings) {
     edit(settings.source);
     // Options are tied to the steps of one pipeline.
-    if (settings.source.pipeline != source().pipeline)
+    if (settings.source.pipeline != source().pipeline ||
+        settings.source.fixes != source().fixes)
       settings.source.options.clear();
     // There is nothing to undo, but the data may have changed on disk.
     if (isSameSource(settings.source, source()))
-      m_parts->loader.rerun(settings.source);
-    // Choosing the same data again is the way to have it read again.
-    if (!source().data.empty() && isSameSource(settings.source, source()))
       m_parts->loader.rerun(settings.source);
   });
 }

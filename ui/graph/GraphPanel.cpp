@@ -110,6 +110,36 @@ std::vector<uint64_t> GraphPanel::selectedOps() const {
   return ops;
 }
 
+double GraphPanel::zoom() const { return m_main->camera().zoom; }
+
+void GraphPanel::restore(Colouring colouring, bool collapsed, double zoom) {
+  m_zoomWanted = zoom;
+  if (colouring != view().colouring)
+    m_navigator.setColouring(colouring);
+  if (collapsed != view().folding.collapsed)
+    m_navigator.setCollapsed(collapsed);
+  if (isLaidOut())
+    restoreZoom();
+}
+
+void GraphPanel::restoreZoom() {
+  double zoom = std::exchange(m_zoomWanted, 0);
+  if (zoom <= 0 || !scene())
+    return;
+  m_main->aim(
+      [zoom, scene = scene(), op = m_navigator.cursor()](Camera &camera) {
+        camera.start(*scene);
+        camera.zoomAt({camera.size.width() / 2, 0}, zoom);
+        if (const Card *card = scene->find(op))
+          camera.centreOn(card->box.center());
+        else if (!scene->focus.isNull())
+          camera.centreOn(scene->focus.center());
+        else if (!scene->changes.empty())
+          camera.reveal(scene->changes.front(), scene->bounds);
+        camera.fill(scene->bounds);
+      });
+}
+
 void GraphPanel::zoomIn() { m_main->zoomTo(m_main->camera().zoom * kZoomStep); }
 void GraphPanel::zoomOut() {
   m_main->zoomTo(m_main->camera().zoom / kZoomStep);
@@ -209,6 +239,7 @@ void GraphPanel::present(const std::vector<ScenePtr> &scenes,
   if (aim == Navigator::Aim::Whole)
     showOverview();
   showCursor(aim == Navigator::Aim::Cursor);
+  restoreZoom();
 
   bool isCalm = m_sincePresented.isValid() &&
                 m_sincePresented.hasExpired(kCalmMilliseconds);

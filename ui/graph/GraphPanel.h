@@ -35,6 +35,11 @@ public:
   /// The selected op, or the ops of the selected group.
   std::vector<uint64_t> selectedOps() const;
 
+  const graph::View &view() const { return m_navigator.view(); }
+  double zoom() const;
+  /// A zoom of 0 leaves it as it is.
+  void restore(graph::Colouring colouring, bool collapsed, double zoom);
+
 public Q_SLOTS:
   void zoomIn();
   void zoomOut();
@@ -63,6 +68,7 @@ private:
   void showCursor(bool reveal);
   /// Fits the graph, unless nothing could then be read.
   void showOverview();
+  void restoreZoom();
   void showMenu(QPoint onScreen);
   void link(graph::Canvas *leader);
 
@@ -80,6 +86,8 @@ private:
   graph::Navigator::Aim m_aim = graph::Navigator::Aim::Stay;
   /// Since the last scene came.
   QElapsedTimer m_sincePresented;
+  /// The zoom to go to once the graph is laid out, or 0.
+  double m_zoomWanted = 0;
   bool m_revealPending = false, m_linking = false;
   /// Where the user was in each graph of this source that they have left.
   std::unordered_map<uint64_t, graph::Camera> m_visited;

@@ -10,7 +10,7 @@
 
 namespace irscope {
 
-constexpr int kPatienceMilliseconds = 150;
+constexpr int kPatienceMilliseconds = 150, kLargeType = 18;
 
 CaptionBar::CaptionBar(Document &document, QWidget *parent)
     : QWidget(parent), m_document(document), m_position(new TextLine),
@@ -50,19 +50,30 @@ void CaptionBar::setIndent(int pixels) {
   m_position->setFixedWidth(std::max(pixels - 14, 160));
 }
 
+void CaptionBar::setLarge(bool large) {
+  m_isLarge = large;
+  showCaption();
+  showTimeline();
+}
+
 void CaptionBar::showCaption() {
   FramePtr frame = m_document.frame();
   if (!frame)
     return;
   const wire::TimelineT &timeline = *m_document.timeline();
-  m_position->setSpans(
-      {{positionText(timeline, frame->step), theme().mutedText}});
-  m_caption->setSpans(captionOf(timeline, *frame));
+  Spans position{{positionText(timeline, frame->step), theme().mutedText}};
+  Spans caption = captionOf(timeline, *frame);
+  for (Spans *spans : {&position, &caption})
+    for (Span &span : *spans)
+      if (m_isLarge)
+        span.font.setPixelSize(kLargeType);
+  m_position->setSpans(position);
+  m_caption->setSpans(caption);
 }
 
 void CaptionBar::showTimeline() {
   auto timeline = m_document.timeline();
-  m_diagnostics->setHidden(!timeline);
+  m_diagnostics->setHidden(!timeline || m_isLarge);
   if (!timeline)
     return;
   const auto &all = timeline->diagnostics;

@@ -20,6 +20,8 @@ public:
   QPushButton *diagnosticsButton() const { return m_diagnostics; }
   /// Lines the caption up with the graph above it.
   void setIndent(int pixels);
+  /// For a presentation.
+  void setLarge(bool large);
 
 private:
   void showCaption();
@@ -30,6 +32,7 @@ private:
   Document &m_document;
   /// Work that ends at once is not worth a flicker.
   QTimer m_patience;
+  bool m_isLarge = false;
   TextLine *m_position, *m_caption, *m_activity = nullptr;
   QPushButton *m_diagnostics;
   QWidget *m_progress = nullptr;

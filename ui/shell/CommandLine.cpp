@@ -2,7 +2,8 @@
 
 #include "model/wire/Describe.h"
 #include "ui/document/Address.h"
-#include "ui/shell/Files.h"
+#include "ui/document/ViewNames.h"
+#include "ui/workspace/Workspace.h"
 
 #include <QRegularExpression>
 
@@ -55,6 +56,9 @@ void addSource(Words &words, const wire::SourceT &source) {
     words.add("--disable", name);
   for (const std::string &site : source.skips)
     words.add("--skip", site);
+  for (const std::string &fix : source.fixes)
+    words.add("--fix", fix);
+  words.add("--opt", source.optTool);
   for (const auto &option : source.options)
     words.add("--set", std::to_string(option->step) + "." + option->name + "=" +
                            option->value);
@@ -68,7 +72,7 @@ QString commandLineOf(const wire::SourceT &source) {
   return words.all.join(' ');
 }
 
-QString commandLineOf(const Document &document, int tab) {
+QString commandLineOf(const Document &document, int panel, int tab) {
   Words words{{commandLineOf(document.source())}};
   const Frame &frame = *document.frame();
   if (document.step() != wire::StepId())
@@ -83,6 +87,8 @@ QString commandLineOf(const Document &document, int tab) {
   words.add("--select", addressOf(frame, document.selection()).toStdString());
   if (int graph = wire::findGraph(*frame.after, document.graph()); graph > 0)
     words.add("--graph", std::to_string(graph));
+  if (panel > 0)
+    words.add("--panel", kPanelNames[panel]);
   if (tab > 0 && tab < kTabNames.size())
     words.add("--tab", kTabNames[tab]);
   return words.all.join(' ');

@@ -5,6 +5,8 @@
 #include "model/wire/Describe.h"
 #include "ui/document/Document.h"
 #include "ui/shell/ImageForm.h"
+#include "ui/workspace/Notebook.h"
+#include "ui/workspace/WorkspaceFile.h"
 
 #include <QCoreApplication>
 #include <QFileDialog>
@@ -54,6 +56,23 @@ QFileDialog *makeDialog(const Document &document, QWidget *window,
 
 } // namespace
 
+QString bundledPath(const QString &name) {
+  return QDir::cleanPath(QCoreApplication::applicationDirPath() +
+                         "/../share/irscope/" + name);
+}
+
+bool isBundled(const QString &path) {
+  return path.startsWith(bundledPath("") + '/');
+}
+
+void openSource(Document &document, const wire::SourceT &source) {
+  auto workspace = std::ranges::find_if(source.files, isWorkspacePath);
+  if (workspace == source.files.end())
+    document.open(source);
+  else
+    Notebook::of(document).open(QString::fromStdString(*workspace));
+}
+
 void openPaths(Document &document, const QStringList &paths) {
   wire::SourceT source;
   for (const QString &path : paths)
@@ -63,7 +82,7 @@ void openPaths(Document &document, const QStringList &paths) {
     else
       source.files.push_back(modelPath(path));
   if (!source.files.empty())
-    document.open(source);
+    openSource(document, source);
   else if (document.timeline())
     setData(document, QString::fromStdString(source.data));
   else
@@ -74,8 +93,7 @@ void openPaths(Document &document, const QStringList &paths) {
 }
 
 void openExample(Document &document) {
-  QString stem = QDir::cleanPath(QCoreApplication::applicationDirPath() +
-                                 "/../share/irscope/examples/tiny_cnn");
+  QString stem = bundledPath("examples/tiny_cnn");
   wire::SourceT source;
   source.files = {(stem + ".pb").toStdString()};
   source.data = (stem + ".npz").toStdString();
@@ -99,24 +117,12 @@ QString fileNames(const wire::SourceT &source) {
   return names.join(", ");
 }
 
-wire::SourceT withAbsolutePaths(wire::SourceT source) {
-  auto anchor = [](std::string &path) {
-    std::error_code ignored;
-    path = std::filesystem::absolute(path, ignored);
-  };
-  std::ranges::for_each(source.files, anchor);
-  if (!source.data.empty() && source.data != "random")
-    anchor(source.data);
-  if (!source.debugInfo.empty())
-    anchor(source.debugInfo);
-  return source;
-}
-
 void askToOpen(Document &document, QWidget *window) {
   QFileDialog *dialog =
       makeDialog(document, window, "Open a model, or several to compare",
-                 "Models (*.tflite *.lite *.json *.pb *.pbtxt *.mlir "
-                 "*.mlirbc);;All files (*)");
+                 "Models, dumps and workspaces (*.tflite *.lite *.json *.pb "
+                 "*.pbtxt *.mlir "
+                 "*.mlirbc *.irscope *.txt *.log *.xz);;All files (*)");
   dialog->setFileMode(QFileDialog::ExistingFiles);
   QObject::connect(
       dialog, &QFileDialog::filesSelected, window,
@@ -146,6 +152,22 @@ void askForImages(Document &document, QWidget *window) {
         askForImageOptions(document, window);
       },
       Qt::QueuedConnection);
+  dialog->open();
+}
+
+void askToSaveWorkspace(const Document &document, QWidget *window,
+                        const std::function<void(const QString &)> &save) {
+  QFileDialog *dialog = makeDialog(document, window, "Save the workspace",
+                                   "irscope workspace (*.irscope)");
+  dialog->setAcceptMode(QFileDialog::AcceptSave);
+  dialog->setDefaultSuffix("irscope");
+  if (isBundled(firstFile(document).absoluteFilePath()))
+    dialog->setDirectory(QDir::home());
+  dialog->selectFile(firstFile(document).completeBaseName() + ".irscope");
+  QObject::connect(
+      dialog, &QFileDialog::fileSelected, window, [save](const QString &path) {
+        save(isWorkspacePath(path.toStdString()) ? path : path + ".irscope");
+      });
   dialog->open();
 }
 

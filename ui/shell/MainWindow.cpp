@@ -1,5 +1,6 @@
 #include "ui/shell/MainWindow.h"
 
+#include "ui/lessons/NoteBar.h"
 #include "ui/shell/CaptionBar.h"
 #include "ui/shell/Commands.h"
 #include "ui/shell/DiagnosticsPanel.h"
@@ -8,18 +9,22 @@
 #include "ui/shell/Menus.h"
 #include "ui/shell/Notice.h"
 #include "ui/shell/Palette.h"
+#include "ui/shell/Panels.h"
+#include "ui/shell/Presentation.h"
 #include "ui/shell/Recent.h"
+#include "ui/shell/Saving.h"
 #include "ui/shell/SearchField.h"
 #include "ui/shell/ShareCommands.h"
 #include "ui/shell/Sharing.h"
 #include "ui/shell/StartPage.h"
 #include "ui/shell/Toolbar.h"
-#include "ui/shell/Workspace.h"
 #include "ui/style/Controls.h"
 #include "ui/timeline/TimelinePanel.h"
+#include "ui/workspace/Notebook.h"
 
 #include <QCoreApplication>
 #include <QDropEvent>
+#include <QFileInfo>
 #include <QMimeData>
 #include <QScreen>
 #include <QSettings>
@@ -42,16 +47,18 @@ QStringList localFiles(const QDropEvent &event) {
 } // namespace
 
 MainWindow::MainWindow(Document &document)
-    : m_document(document), m_keyboard(new Keyboard(this)),
-      m_captionBar(new CaptionBar(document)), m_body(new QWidget) {
+    : m_document(document), m_notebook(Notebook::of(document)),
+      m_keyboard(new Keyboard(this)), m_captionBar(new CaptionBar(document)),
+      m_body(new QWidget) {
   setWindowTitle("irscope");
   setAcceptDrops(true);
   resize(kPreferredSize.boundedTo(screen()->availableSize()));
   restoreGeometry(QSettings().value(kGeometry).toByteArray());
 
   auto *commands = new Commands(document, this, [this] {
-    return m_document.isSettled() && m_workspace->isDrawn();
+    return m_document.isSettled() && m_panels->isDrawn();
   });
+  m_saving = new Saving(document, this);
   m_toolbar = new Toolbar(document, *commands);
   setCentralWidget(new QWidget);
   m_column = makeColumn(centralWidget());
@@ -72,7 +79,7 @@ MainWindow::MainWindow(Document &document)
   setSection(addAction("Diagnostics", Qt::CTRL | Qt::Key_3,
                        m_captionBar->diagnosticsButton(),
                        [this] {
-                         if (m_workspace)
+                         if (m_panels)
                            m_captionBar->diagnosticsButton()->toggle();
                        }),
              "View");
@@ -82,7 +89,22 @@ MainWindow::MainWindow(Document &document)
   setSection(cancel, "Step");
   connect(
       &document, &Document::timelineChanged, this,
-      [this] { rememberSource(m_document.source()); }, Qt::QueuedConnection);
+      [this] {
+        if (m_notebook.isSettled() && m_notebook.path().isEmpty())
+          rememberSource(m_document.source());
+      },
+      Qt::QueuedConnection);
+  connect(&m_notebook, &Notebook::changed, this, [this] {
+    showTitle();
+    if (const QString &path = m_notebook.path();
+        !path.isEmpty() && !isBundled(path))
+      rememberWorkspace(path);
+  });
+  connect(&m_notebook, &Notebook::setAside, this, [this] {
+    notice().showFailure(
+        {.severity = wire::Severity::Note,
+         .message = "The unsaved notes are kept among the recent files."});
+  });
   connect(m_captionBar->diagnosticsButton(), &QPushButton::toggled, this,
           &MainWindow::showDiagnostics);
   connect(&document, &Document::opened, this, &MainWindow::showOpened);
@@ -103,24 +125,34 @@ MainWindow::MainWindow(Document &document)
   }
 }
 
+MainWindow::~MainWindow() { delete m_presentation; }
+
 bool MainWindow::isSettled() const {
-  if (!m_document.isSettled())
+  if (!m_document.isSettled() || !m_notebook.isSettled())
     return false;
   // New content reaches its size one enclosing layout at a time.
   for (int depth = 0; depth < kDeepestLayout; ++depth)
     QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
-  return !m_workspace || m_workspace->isSettled();
+  return !m_panels || m_panels->isSettled();
 }
 
 void MainWindow::showTab(int tab) {
-  if (m_workspace)
-    m_workspace->showTab(tab);
+  if (m_panels)
+    m_panels->showTab(tab);
 }
 
-void MainWindow::closeEvent(QCloseEvent *) {
+void MainWindow::showPanel(int panel) {
+  if (m_panels)
+    m_panels->showPanel(panel);
+}
+
+void MainWindow::closeEvent(QCloseEvent *event) {
+  if (!m_saving->mayClose())
+    return event->ignore();
+  delete m_presentation;
   QSettings().setValue(kGeometry, saveGeometry());
-  if (m_workspace)
-    m_workspace->remember();
+  if (m_panels)
+    m_panels->remember();
 }
 
 /// Gets the keys for which the control with the focus had no use.
@@ -157,36 +189,93 @@ void MainWindow::offerStartPage() {
     setBody(new StartPage(m_document));
 }
 
-void MainWindow::showOpened() {
+void MainWindow::showTitle() {
+  QString name = m_notebook.path().isEmpty()
+                     ? fileNames(m_document.source())
+                     : QFileInfo(m_notebook.path()).fileName();
   // In a title, Qt takes "[*]" for the place of a mark, unless it is doubled.
-  setWindowTitle(fileNames(m_document.source()).replace("[*]", "[*][*]") +
-                 " – irscope");
-  if (m_notice)
-    m_notice->hide();
-  if (!m_workspace)
-    buildWorkspace();
+  setWindowTitle(name.replace("[*]", "[*][*]") +
+                 (m_notebook.hasUnsavedNotes() ? "* – irscope" : " – irscope"));
 }
 
-void MainWindow::buildWorkspace() {
-  setBody(m_workspace = new Workspace(m_document, width()));
-  m_workspace->setFocus();
+void MainWindow::showOpened() {
+  showTitle();
+  if (m_notice)
+    m_notice->hide();
+  if (!m_panels)
+    buildPanels();
+}
+
+void MainWindow::buildPanels() {
+  setBody(m_panels = new Panels(m_document, width()));
+  m_panels->setFocus();
   auto alignCaption = [this] {
-    m_captionBar->setIndent(m_workspace->sizes().front());
+    m_captionBar->setIndent(m_panels->sizes().front());
   };
   alignCaption();
-  connect(m_workspace, &Workspace::rearranged, this, alignCaption);
+  connect(m_panels, &Panels::rearranged, this, alignCaption);
   auto *search = m_toolbar->findChild<SearchField *>();
-  connect(search, &SearchField::done, m_workspace,
+  connect(search, &SearchField::done, m_panels,
           qOverload<>(&QWidget::setFocus));
-  connect(search, &SearchField::historyWanted, m_workspace->timeline(),
+  connect(search, &SearchField::historyWanted, m_panels->timeline(),
           &TimelinePanel::historyWanted);
-  m_sharing = new Sharing(m_document, *m_workspace);
+  m_sharing = new Sharing(m_document, *m_panels);
   m_toolbar->setExportMenu(addShareCommands(this, m_document, *m_sharing));
   connect(m_sharing, &Sharing::copied, this, [this](const QString &what) {
     notice().showSuccess("Copied " + what);
   });
-  connect(m_workspace->timeline(), &TimelinePanel::pipelineWanted, m_toolbar,
+  connect(m_panels->timeline(), &TimelinePanel::pipelineWanted, m_toolbar,
           &Toolbar::choosePipeline);
+  addNoteCommands();
+}
+
+void MainWindow::addNoteCommands() {
+  m_notebook.lookOnShow = std::bind_front(&Panels::look, m_panels);
+  connect(&m_notebook, &Notebook::lookWanted, m_panels, &Panels::setLook);
+  auto add = [this](const QString &text, QKeySequence key, auto run) {
+    setSection(addAction(text, key, this, run), "Notes");
+  };
+  add("Add a note to this step", Qt::CTRL | Qt::Key_M, [this] {
+    m_notebook.addNote();
+    m_notes->startEditing();
+  });
+  add("Next note", Qt::CTRL | Qt::Key_PageDown,
+      [this] { m_notebook.goToNote(m_notebook.current() + 1); });
+  add("Previous note", Qt::CTRL | Qt::Key_PageUp,
+      [this] { m_notebook.goToNote(m_notebook.current() - 1); });
+  add("Present", Qt::Key_F11, [this] {
+    if (m_presentation)
+      delete m_presentation;
+    else
+      present();
+  });
+  connect(&m_notebook, &Notebook::changed, this, [this] {
+    if (m_notes || m_notebook.current() < 0)
+      return;
+    m_notes = new NoteBar(m_notebook);
+    m_column->addWidget(m_notes);
+    m_notes->setPresenting(m_presentation);
+    connect(m_notes, &NoteBar::presentationWanted, this, &MainWindow::present);
+    connect(m_notes, &NoteBar::editingEnded, m_panels,
+            qOverload<>(&QWidget::setFocus));
+  });
+}
+
+void MainWindow::present() {
+  if (m_presentation || !m_panels)
+    return;
+  m_presentation = new Presentation(m_document, this);
+  setPresenting(true);
+  connect(m_presentation, &QObject::destroyed, m_panels,
+          [this] { setPresenting(false); });
+}
+
+void MainWindow::setPresenting(bool presenting) {
+  m_toolbar->setHidden(presenting);
+  m_captionBar->setLarge(presenting);
+  m_panels->setPresenting(presenting);
+  if (m_notes)
+    m_notes->setPresenting(presenting);
 }
 
 void MainWindow::noticeErrors() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QMainWindow>
+#include <QPointer>
 
 class QVBoxLayout;
 
@@ -10,25 +11,33 @@ class CaptionBar;
 class DiagnosticsPanel;
 class Document;
 class Keyboard;
+class NoteBar;
+class Notebook;
 class Notice;
 class Palette;
+class Saving;
 class Sharing;
 class Toolbar;
-class Workspace;
+class Panels;
 
 class MainWindow : public QMainWindow {
   Q_OBJECT
 public:
   explicit MainWindow(Document &document);
+  ~MainWindow() override;
 
   /// Whether the document, the graph, the text and the inspectors all show the
   /// current step.
   bool isSettled() const;
   /// As InspectorPanel::Tab; once a file is open.
   void showTab(int tab);
+  /// As SidePanel::Tab; once a file is open.
+  void showPanel(int panel);
+  /// Until Escape; once a file is open.
+  void present();
 
 protected:
-  void closeEvent(QCloseEvent *) override;
+  void closeEvent(QCloseEvent *event) override;
   void keyPressEvent(QKeyEvent *event) override;
   bool focusNextPrevChild(bool next) override;
   void showEvent(QShowEvent *) override;
@@ -39,12 +48,17 @@ private:
   void setBody(QWidget *body);
   void offerStartPage();
   void showOpened();
-  void buildWorkspace();
+  void buildPanels();
+  void addNoteCommands();
+  void showTitle();
+  void setPresenting(bool presenting);
   void noticeErrors();
   void showDiagnostics(bool wanted);
   Notice &notice();
 
   Document &m_document;
+  Notebook &m_notebook;
+  Saving *m_saving;
   QVBoxLayout *m_column;
   Keyboard *m_keyboard;
   Toolbar *m_toolbar;
@@ -56,8 +70,10 @@ private:
   std::vector<std::string> m_errors;
   bool m_openedForErrors = false;
   // These are built when they are first needed.
-  Workspace *m_workspace = nullptr;
+  Panels *m_panels = nullptr;
   DiagnosticsPanel *m_diagnostics = nullptr;
+  NoteBar *m_notes = nullptr;
+  QPointer<QObject> m_presentation;
   Notice *m_notice = nullptr;
   Palette *m_palette = nullptr;
   Sharing *m_sharing = nullptr;

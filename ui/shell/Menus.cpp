@@ -1,6 +1,7 @@
 #include "ui/shell/Menus.h"
 
 #include "ui/document/Document.h"
+#include "ui/shell/Files.h"
 #include "ui/shell/Recent.h"
 #include "ui/style/MenuText.h"
 #include "ui/style/Theme.h"
@@ -32,9 +33,9 @@ void setSection(QObject *actionOrPanel, const QString &title) {
 }
 
 std::vector<Section> sectionsOf(const QWidget &window) {
-  std::vector<Section> sections{{"File"}, {"Copy"},     {"View"},
-                                {"Step"}, {"Graph"},    {"Colour"},
-                                {"Zoom"}, {"Timeline"}, {"Inspector"}};
+  std::vector<Section> sections{
+      {"File"},  {"Copy"},   {"View"}, {"Step"},     {"Notes"},
+      {"Graph"}, {"Colour"}, {"Zoom"}, {"Timeline"}, {"Inspector"}};
   QSet<QAction *> seen;
   auto gather = [&](const QWidget *owner) {
     for (QAction *action : owner->actions()) {
@@ -71,7 +72,7 @@ void addRecentFiles(QMenu &menu, Document &document) {
     QString text =
         menuText(entry.tag + '/' + entry.title) + '\t' + menuText(entry.detail);
     menu.addAction(text, &document,
-                   [&document, source] { document.open(source); })
+                   [&document, source] { openSource(document, source); })
         ->setFont(shapedFor(text, uiFont()));
   }
   menu.addSeparator();

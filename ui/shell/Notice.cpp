@@ -32,7 +32,10 @@ Notice::Notice(QWidget *parent)
 
 void Notice::showFailure(const wire::DiagnosticT &diagnostic) {
   m_expiry.stop();
-  present(diagnostic, "error", themedIcon("error", theme().removed));
+  if (diagnostic.severity == wire::Severity::Error)
+    present(diagnostic, "error", themedIcon("error", theme().removed));
+  else
+    present(diagnostic, "warning", themedIcon("warning", theme().changed));
 }
 
 void Notice::showSuccess(const QString &message) {

@@ -6,9 +6,10 @@
 /// The files that were open lately, each with its pipeline and data.
 namespace irscope {
 
-/// The latest first, without those that are gone.
+/// Unsaved notes, then the latest first, without those that are gone.
 std::vector<wire::SourceT> recentSources();
 void rememberSource(const wire::SourceT &source);
+void rememberWorkspace(const QString &path);
 void forgetSources();
 /// Its names; its pipeline and data; and its folder.
 Entry entryFor(const wire::SourceT &source);

@@ -54,8 +54,8 @@ QMenu *addShareCommands(QWidget *window, Document &document, Sharing &sharing) {
   };
   all->addSeparator();
   for (const auto &[format, key] :
-       {std::pair(kTflite, QKeySequence(Qt::CTRL | Qt::Key_S)),
-        {kMlir, QKeySequence(Qt::CTRL | Qt::SHIFT | Qt::Key_S)}})
+       {std::pair(kTflite, QKeySequence(Qt::CTRL | Qt::ALT | Qt::Key_S)),
+        {kMlir, QKeySequence(Qt::CTRL | Qt::ALT | Qt::SHIFT | Qt::Key_S)}})
     add("File", QString("Save selection as .%1…").arg(format.suffix), key,
         "A small reproducer: the chosen ops alone, with their weights",
         [=, &document, &sharing] {

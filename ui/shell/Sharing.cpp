@@ -5,7 +5,7 @@
 #include "ui/graph/GraphPanel.h"
 #include "ui/graph/Render.h"
 #include "ui/shell/CommandLine.h"
-#include "ui/shell/Workspace.h"
+#include "ui/shell/Panels.h"
 #include "ui/style/TextLine.h"
 
 #include <QClipboard>
@@ -15,12 +15,12 @@
 
 namespace irscope {
 
-Sharing::Sharing(Document &document, Workspace &workspace)
-    : QObject(&workspace), m_document(document), m_workspace(workspace) {}
+Sharing::Sharing(Document &document, Panels &panels)
+    : QObject(&panels), m_document(document), m_panels(panels) {}
 
 std::vector<uint64_t> Sharing::chosenOps() const {
-  std::vector<uint64_t> ids = m_workspace.graph()->selectedOps();
-  graph::ScenePtr scene = m_workspace.graph()->scene();
+  std::vector<uint64_t> ids = m_panels.graph()->selectedOps();
+  graph::ScenePtr scene = m_panels.graph()->scene();
   if (scene && scene->view.filter.kind != graph::Filter::None)
     for (const graph::Card &card : scene->cards)
       for (const graph::Card &op : card.ops())
@@ -63,7 +63,8 @@ void Sharing::copyIr() {
 }
 
 void Sharing::copyCommandLine() {
-  copyText(commandLineOf(m_document, m_workspace.tab()), "the command line");
+  copyText(commandLineOf(m_document, m_panels.panel(), m_panels.tab()),
+           "the command line");
 }
 
 void Sharing::saveReproducer(const QString &path) {
@@ -86,7 +87,7 @@ template <class Result>
 void Sharing::draw(const QString &format,
                    std::function<Result(QByteArray)> finish,
                    std::function<void(Result)> done) {
-  graph::ScenePtr scene = m_workspace.graph()->scene();
+  graph::ScenePtr scene = m_panels.graph()->scene();
   m_pictures.addFuture(QtConcurrent::run([=, this] {
     try {
       if (!scene)

@@ -6,14 +6,14 @@
 namespace irscope {
 
 class Document;
-class Workspace;
+class Panels;
 
 /// Takes what is on show out of the window: to the clipboard, or to a file. The
 /// outcome is copied(), or the document's exported() or failed().
 class Sharing final : public QObject {
   Q_OBJECT
 public:
-  Sharing(Document &document, Workspace &workspace);
+  Sharing(Document &document, Panels &panels);
 
   /// The selected ops as a function of their own, or else the graph on show.
   void copyIr();
@@ -36,7 +36,7 @@ private:
   void copyText(const QString &text, const QString &what);
 
   Document &m_document;
-  Workspace &m_workspace;
+  Panels &m_panels;
   /// A picture is finished even when the window closes first.
   QFutureSynchronizer<void> m_pictures;
 };

@@ -130,7 +130,7 @@ QWidget *makeRecentList(Document &document,
   list->viewport()->setCursor(Qt::PointingHandCursor);
   QObject::connect(list, &QListView::clicked, list,
                    [&document, sources](const QModelIndex &index) {
-                     document.open(sources[index.row()]);
+                     openSource(document, sources[index.row()]);
                    });
   return list;
 }

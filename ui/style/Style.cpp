@@ -47,6 +47,8 @@ QString themeStyleSheet() {
       {"@accent", t.accent},
       {"@addedWash", t.addedWash},
       {"@added", t.added},
+      {"@changedWash", t.changedWash},
+      {"@changed", t.changed},
       {"@removedWash", t.removedWash},
       {"@removed", t.removed},
       {"@disabledText", disabledText()},

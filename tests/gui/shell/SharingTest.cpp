@@ -152,12 +152,13 @@ private Q_SLOTS:
         "/",        "--pipeline ", "--data ",      "--disable ",
         "--set ",   "--io ",       "--signature ", "--input-shape ",
         "--chunk ", "--resize ",   "--mean=",      "--scale ",
-        "--skip ",  "--inputs ",   "--outputs ",   "--debug-info "};
+        "--skip ",  "--inputs ",   "--outputs ",   "--debug-info ",
+        "--fix "};
     // A new field of Source stops this from compiling.
     [[maybe_unused]] auto [files, pipeline, data, disabled, overrides,
                            integerIo, signature, inputShapes, inputNodes,
                            outputNodes, debugInfo, chunk, resize, mean, scale,
-                           skips] = wire::SourceT();
+                           skips, fixes, optTool, editedText] = wire::SourceT();
     wire::SourceT source;
     source.files = {"model.pb"};
     source.pipeline = "int8,canonicalize{max-iterations=1 top-down=true}";
@@ -175,9 +176,12 @@ private Q_SLOTS:
     source.resize = "crop";
     source.scale = "1/2";
     source.mean = "-1";
+    source.fixes = {"clip@x"};
     QString line = commandLineOf(source);
     for (const char *option : options)
       QVERIFY2(line.contains(' ' + QString(option)), option);
+    source.optTool = "my-opt";
+    QVERIFY(commandLineOf(source).contains(" --opt my-opt"));
     // Only the engine objects, so the whole line was understood.
     QString complaint =
         runInShell(line.replace("irscope", "irscope steps"), "");
@@ -215,7 +219,7 @@ private Q_SLOTS:
     User user;
     user.click("openExample");
     user.press(Qt::Key_End);
-    user.press(Qt::Key_S, Qt::ControlModifier | also);
+    user.press(Qt::Key_S, Qt::ControlModifier | Qt::AltModifier | also);
     QVERIFY(user.notice().startsWith("Select an op"));
 
     user.searchFor("op:tfl.conv_2d");
@@ -233,7 +237,7 @@ private Q_SLOTS:
     };
     auto original = facts();
     QString path = m_folder.filePath(QTest::currentDataTag());
-    user.press(Qt::Key_S, Qt::ControlModifier | also);
+    user.press(Qt::Key_S, Qt::ControlModifier | Qt::AltModifier | also);
     user.answerDialog(path);
     QTRY_COMPARE_WITH_TIMEOUT(user.notice(), "Saved " + path, 60'000);
     user.drop({path});

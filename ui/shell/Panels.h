@@ -1,5 +1,7 @@
 #pragma once
 
+#include "ui/workspace/Workspace.h"
+
 #include <QSplitter>
 
 namespace irscope {
@@ -8,20 +10,28 @@ class ChunkBar;
 class Document;
 class GraphPanel;
 class InspectorPanel;
+class SidePanel;
 class TextPanel;
 class TimelinePanel;
 
 /// The panels of an open document: timeline, graph and text, and inspectors.
-class Workspace final : public QSplitter {
+class Panels final : public QSplitter {
   Q_OBJECT
 public:
-  Workspace(Document &document, int width);
+  Panels(Document &document, int width);
 
-  TimelinePanel *timeline() const { return m_timeline; }
+  TimelinePanel *timeline() const;
   GraphPanel *graph() const { return m_graph; }
   /// The inspector's, as InspectorPanel::Tab.
   int tab() const;
   void showTab(int tab);
+  /// The one at the left, as SidePanel::Tab.
+  int panel() const;
+  void showPanel(int panel);
+  Look look() const;
+  void setLook(const Look &look);
+  /// The graph is larger, and a panel shows only when a note points at it.
+  void setPresenting(bool presenting);
   /// Keeps the panels' sizes for the next window.
   void remember() const;
   /// Whether the graph and the text show the document's frame.
@@ -38,7 +48,7 @@ private:
   void offerChunks();
 
   Document &m_document;
-  TimelinePanel *m_timeline;
+  SidePanel *m_side;
   QSplitter *m_centre;
   GraphPanel *m_graph;
   InspectorPanel *m_inspector;
@@ -48,6 +58,8 @@ private:
   ChunkBar *m_chunks = nullptr;
   /// Until then, the panels' widths follow from the window's.
   bool m_wasDragged = false;
+  /// While presenting, what to go back to.
+  std::optional<Look> m_beforePresenting;
 };
 
 } // namespace irscope

@@ -1,11 +1,13 @@
-#include "ui/shell/Workspace.h"
+#include "ui/shell/Panels.h"
 
 #include "ui/diff/TextPanel.h"
 #include "ui/document/Document.h"
+#include "ui/document/ViewNames.h"
 #include "ui/graph/GraphPanel.h"
 #include "ui/inspect/InspectorPanel.h"
 #include "ui/shell/ChunkBar.h"
 #include "ui/shell/Menus.h"
+#include "ui/shell/SidePanel.h"
 #include "ui/style/Controls.h"
 #include "ui/timeline/CompareBar.h"
 #include "ui/timeline/HistoryPanel.h"
@@ -17,23 +19,30 @@
 namespace irscope {
 namespace {
 
-enum Place { Left, Centre, Right };
+enum Column { Left, Centre, Right };
+
+constexpr double kPresentationZoom = 1.3;
 
 QString keyOf(int place, const char *fact) {
   return QString("window/%1%2")
       .arg(place == Left ? "timeline" : "inspector", fact);
 }
 
+/// The first, unless `name` is one of them.
+int choiceOf(const std::string &name, const std::vector<std::string> &names) {
+  return indexOf(name, names) % names.size();
+}
+
 } // namespace
 
-Workspace::Workspace(Document &document, int width)
-    : m_document(document), m_timeline(new TimelinePanel(document)),
+Panels::Panels(Document &document, int width)
+    : m_document(document), m_side(new SidePanel(document)),
       m_centre(new QSplitter(Qt::Vertical)), m_graph(new GraphPanel(document)),
       m_inspector(new InspectorPanel(document)) {
   setObjectName("workspace");
-  for (QAction *action : m_timeline->actions())
+  for (QAction *action : timeline()->actions())
     setSection(action, "Timeline");
-  setSection(m_timeline, "Timeline");
+  setSection(timeline(), "Timeline");
   setSection(m_graph, "Graph");
   // In one menu, the graph's commands would be taller than a small screen.
   for (QAction *action : m_graph->actions())
@@ -42,10 +51,8 @@ Workspace::Workspace(Document &document, int width)
     else if (action->objectName().contains("zoom", Qt::CaseInsensitive))
       setSection(action, "Zoom");
   setSection(m_inspector, "Inspector");
-  auto *left = new QWidget;
-  makeColumn(left)->addWidget(m_timeline, 1);
   m_centre->addWidget(m_graph);
-  addWidget(left);
+  addWidget(m_side);
   auto *middle = new QWidget;
   QVBoxLayout *column = makeColumn(middle);
   column->addWidget(new CompareBar(document));
@@ -57,34 +64,42 @@ Workspace::Workspace(Document &document, int width)
   setChildrenCollapsible(false);
   setStretchFactor(Centre, 1);
   QSettings settings;
-  auto widthAt = [&](Place place, int usual) {
+  auto widthAt = [&](Column place, int usual) {
     return std::clamp(settings.value(keyOf(place, "Width"), usual).toInt(), 1,
                       std::max(usual, width * 2 / 5));
   };
-  int timeline = widthAt(Left, std::clamp(width / 5, 284, 316));
+  int side = widthAt(Left, std::clamp(width / 5, 284, 316));
   int inspector = widthAt(Right, std::clamp(width / 4, 350, 400));
-  setSizes({timeline, width - timeline - inspector - 2, inspector});
+  setSizes({side, width - side - inspector - 2, inspector});
   setFocusProxy(m_graph);
   addToggle(Left, "Timeline panel", Qt::Key_1);
   addToggle(Right, "Inspector panel", Qt::Key_2);
+  for (auto [tab, text, key] :
+       {std::tuple{SidePanel::Steps, "Show the steps", Qt::Key_4},
+        {SidePanel::Findings, "Show the findings", Qt::Key_5},
+        {SidePanel::Accuracy, "Find lost accuracy", Qt::Key_6}})
+    setSection(
+        addAction(text, Qt::CTRL | key, this, [this, tab] { showPanel(tab); }),
+        "View");
   // Its keys go on working while it is hidden.
-  addActions(m_timeline->actions());
+  addActions(timeline()->actions());
   m_inspector->addPage("History", new HistoryPanel(document));
-  connect(m_timeline, &TimelinePanel::historyWanted, this,
+  connect(timeline(), &TimelinePanel::historyWanted, this,
           [this] { showTab(InspectorPanel::Quant + 1); });
   connect(this, &QSplitter::splitterMoved, this, [this] {
     m_wasDragged = true;
     Q_EMIT rearranged();
   });
 
-  connect(&document, &Document::viewModeChanged, this,
-          &Workspace::showViewMode);
-  connect(&document, &Document::opened, this, &Workspace::offerChunks);
+  connect(&document, &Document::viewModeChanged, this, &Panels::showViewMode);
+  connect(&document, &Document::opened, this, &Panels::offerChunks);
   showViewMode();
   offerChunks();
 }
 
-void Workspace::addToggle(int place, const QString &text, Qt::Key key) {
+TimelinePanel *Panels::timeline() const { return m_side->timeline(); }
+
+void Panels::addToggle(int place, const QString &text, Qt::Key key) {
   QAction *toggle = m_toggles[place] = addAction(text, Qt::CTRL | key);
   setSection(toggle, "View");
   toggle->setToolTip("Shows or hides it");
@@ -100,34 +115,73 @@ void Workspace::addToggle(int place, const QString &text, Qt::Key key) {
   toggle->setChecked(QSettings().value(keyOf(place, "Shown"), true).toBool());
 }
 
-void Workspace::remember() const {
+void Panels::remember() const {
+  if (m_beforePresenting)
+    return;
   QSettings settings;
-  for (Place place : {Left, Right}) {
+  for (Column place : {Left, Right}) {
     settings.setValue(keyOf(place, "Shown"), !widget(place)->isHidden());
     if (m_wasDragged)
       settings.setValue(keyOf(place, "Width"), widget(place)->width());
   }
 }
 
-int Workspace::tab() const {
+int Panels::tab() const {
   return m_inspector->findChild<QTabBar *>("inspectorTabs")->currentIndex();
 }
 
-void Workspace::showTab(int tab) {
+void Panels::showTab(int tab) {
   m_toggles[Right]->setChecked(true);
   m_inspector->showTab(InspectorPanel::Tab(tab));
 }
 
-bool Workspace::isDrawn() const {
+int Panels::panel() const { return m_side->tab(); }
+
+void Panels::showPanel(int panel) {
+  m_toggles[Left]->setChecked(true);
+  m_side->showTab(SidePanel::Tab(panel));
+}
+
+Look Panels::look() const {
+  return {widget(Left)->isHidden() ? kHiddenPanel : kPanelNames[panel()],
+          widget(Right)->isHidden() ? kHiddenPanel : kTabNames.at(tab()),
+          kColouringNames[int(m_graph->view().colouring)],
+          std::round(m_graph->zoom() * 100) / 100,
+          m_graph->view().folding.collapsed};
+}
+
+void Panels::setLook(const Look &look) {
+  showPanel(choiceOf(look.panel, kPanelNames));
+  showTab(choiceOf(look.tab, kTabNames));
+  bool presents = m_beforePresenting.has_value();
+  m_toggles[Left]->setChecked(presents ? panel() != SidePanel::Steps
+                                       : look.panel != kHiddenPanel);
+  m_toggles[Right]->setChecked(look.tab != kHiddenPanel &&
+                               (!presents || m_document.selection().op));
+  m_graph->restore(graph::Colouring(choiceOf(look.colouring, kColouringNames)),
+                   look.collapsed,
+                   presents
+                       ? kPresentationZoom * (look.zoom > 0 ? look.zoom : 1)
+                       : look.zoom);
+}
+
+void Panels::setPresenting(bool presenting) {
+  if (presenting)
+    setLook(m_beforePresenting.emplace(look()));
+  else if (auto earlier = std::exchange(m_beforePresenting, std::nullopt))
+    setLook(*earlier);
+}
+
+bool Panels::isDrawn() const {
   return m_graph->isLaidOut() && (!m_text || m_text->isSettled());
 }
 
-bool Workspace::isSettled() const {
-  return isDrawn() && (!m_timeline->isVisible() || m_timeline->isSettled()) &&
+bool Panels::isSettled() const {
+  return isDrawn() && (!m_side->isVisible() || m_side->isSettled()) &&
          (m_inspector->isHidden() || m_inspector->isSettled());
 }
 
-void Workspace::showViewMode() {
+void Panels::showViewMode() {
   bool wanted = m_document.viewMode() == ViewMode::Text;
   if (wanted && !m_text) {
     m_centre->addWidget(m_text = new TextPanel(m_document));
@@ -139,9 +193,9 @@ void Workspace::showViewMode() {
     m_text->setVisible(wanted);
 }
 
-void Workspace::offerChunks() {
+void Panels::offerChunks() {
   if (!m_chunks && m_document.timeline()->chunks > 1)
-    static_cast<QVBoxLayout *>(widget(0)->layout())
+    static_cast<QVBoxLayout *>(timeline()->layout())
         ->insertWidget(0, m_chunks = new ChunkBar(m_document));
 }
 

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <QWidget>
+
+class QStackedWidget;
+
+namespace irscope {
+
+class AccuracyPanel;
+class Document;
+class FindingsPanel;
+class TabBar;
+class TimelinePanel;
+
+/// The tabs at the left: the timeline, and the answers about its current step.
+class SidePanel final : public QWidget {
+public:
+  enum Tab { Steps, Findings, Accuracy };
+
+  explicit SidePanel(Document &document);
+
+  TimelinePanel *timeline() const { return m_timeline; }
+  Tab tab() const;
+  void showTab(Tab tab);
+  /// Whether the tab on show has no request outstanding.
+  bool isSettled() const;
+
+private:
+  TabBar *m_tabs;
+  QStackedWidget *m_pages;
+  TimelinePanel *m_timeline;
+  FindingsPanel *m_findings;
+  AccuracyPanel *m_accuracy;
+};
+
+} // namespace irscope

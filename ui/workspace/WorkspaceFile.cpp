@@ -1,0 +1,319 @@
+#include "ui/workspace/WorkspaceFile.h"
+
+#include "model/Error.h"
+#include "ui/document/ViewNames.h"
+
+#include <QFile>
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+#include <QSaveFile>
+#include <QTextStream>
+
+#include <filesystem>
+
+namespace fs = std::filesystem;
+
+namespace irscope {
+namespace {
+
+constexpr char kVersionKey[] = "irscope_workspace";
+constexpr qint64 kMostBytes = 256 << 20;
+const std::vector<std::string> kBreakpointKinds{"op", "rewrite", "kind"};
+
+// Each `fields` names the members of one type, for reading and writing alike.
+
+void fields(auto &io, StepName &step) {
+  io("index", step.index);
+  io("pass", step.pass);
+  io("occurrence", step.occurrence, 1u);
+  io("rewrite", step.rewrite);
+}
+
+void fields(auto &io, wire::InputShapeT &input) {
+  io("name", input.name);
+  io("shape", input.shape);
+}
+
+void fields(auto &io, Setup::Option &option) {
+  io("step", option.step);
+  io("name", option.name);
+  io("value", option.value);
+}
+
+void fields(auto &io, Setup &setup) {
+  wire::SourceT &source = setup.source;
+  io("files", source.files);
+  io("edited_text", source.editedText);
+  io("chunk", source.chunk);
+  io("signature", source.signature);
+  io("input_shapes", source.inputShapes);
+  io("inputs", source.inputNodes);
+  io("outputs", source.outputNodes);
+  io("debug_info", source.debugInfo);
+  io("pipeline", source.pipeline);
+  io("opt", source.optTool);
+  io("integer_io", source.integerIo);
+  io("data", source.data);
+  io("resize", source.resize);
+  io("mean", source.mean);
+  io("scale", source.scale);
+  io("disabled", source.disabled);
+  io("skips", source.skips);
+  io("options", setup.options);
+  io("fixes", source.fixes);
+}
+
+void fields(auto &io, Place &place) {
+  io("source", place.setup);
+  io("step", place.step);
+  io("from", place.from);
+  io("compare", place.compare);
+  io.oneOf("view", place.view, kViewNames);
+  io("select", place.select);
+  io("graph", place.graph);
+  for (auto [key, name, names] :
+       {std::tuple("panel", &place.look.panel, kPanelNames),
+        {"tab", &place.look.tab, kTabNames}}) {
+    names.push_back(kHiddenPanel);
+    io.oneOf(key, *name, names);
+  }
+  io.oneOf("colouring", place.look.colouring, kColouringNames);
+  io("zoom", place.look.zoom);
+  io("collapsed", place.look.collapsed);
+}
+
+void fields(auto &io, Note &note) {
+  io("title", note.title);
+  io("text", note.text);
+  fields(io, note.place);
+}
+
+void fields(auto &io, Breakpoint &breakpoint) {
+  std::string kind = kBreakpointKinds[breakpoint.kind];
+  // A JSON number cannot hold 64 bits.
+  std::string op =
+      breakpoint.op ? QString::number(breakpoint.op, 16).toStdString() : "";
+  io.oneOf("on", kind, kBreakpointKinds);
+  io("name", breakpoint.name);
+  io("op", op);
+  breakpoint.kind = Breakpoint::Kind(indexOf(kind, kBreakpointKinds));
+  breakpoint.op = QString::fromStdString(op).toULongLong(nullptr, 16);
+}
+
+void fields(auto &io, Fingerprint &fingerprint) {
+  io("path", fingerprint.path);
+  io("bytes", fingerprint.bytes);
+  io("modified", fingerprint.modified);
+  io("blake2b", fingerprint.digest);
+}
+
+void fields(auto &io, Workspace &workspace) {
+  io("title", workspace.title);
+  io("summary", workspace.summary);
+  fields(io, workspace.place);
+  io("breakpoints", workspace.breakpoints);
+  io("notes", workspace.notes);
+  io("fingerprints", workspace.fingerprints);
+  io("original", workspace.original);
+}
+
+/// Leaves out what has its usual value.
+struct Writer {
+  QJsonObject object;
+
+  static QJsonValue json(const std::string &text) {
+    return QString::fromStdString(text);
+  }
+  template <class T> static QJsonValue json(std::vector<T> &items) {
+    QJsonArray array;
+    for (T &item : items)
+      array.append(json(item));
+    return array;
+  }
+  template <class T> static QJsonValue json(T &value) {
+    if constexpr (std::is_same_v<T, std::string>) {
+      return json(std::as_const(value));
+    } else if constexpr (std::is_same_v<T, bool>) {
+      return value;
+    } else if constexpr (std::is_arithmetic_v<T>) {
+      return double(value);
+    } else if constexpr (requires { *value; }) {
+      return value ? json(*value) : QJsonValue();
+    } else {
+      Writer inner;
+      fields(inner, value);
+      return inner.object;
+    }
+  }
+
+  template <class T> void operator()(const char *key, T &value, T usual = {}) {
+    if (QJsonValue written = json(value); written != json(usual))
+      object[key] = written;
+  }
+  void oneOf(const char *key, std::string &name, const auto &) {
+    (*this)(key, name);
+  }
+};
+
+/// Refuses a field that it does not know, since a later save would lose it.
+class Reader {
+public:
+  template <class T>
+  static void read(const QJsonValue &json, T &value, const std::string &where) {
+    auto require = [&](bool holds, const char *what) {
+      if (!holds)
+        throw Error(where + " must be " + what);
+    };
+    if constexpr (std::is_same_v<T, std::string>) {
+      require(json.isString(), "text");
+      value = json.toString().toStdString();
+    } else if constexpr (std::is_same_v<T, bool>) {
+      require(json.isBool(), "true or false");
+      value = json.toBool();
+    } else if constexpr (std::is_integral_v<T>) {
+      require(json.toInteger(0) == json.toInteger(1) &&
+                  std::in_range<T>(json.toInteger()),
+              "a whole number within range");
+      value = json.toInteger();
+    } else if constexpr (std::is_floating_point_v<T>) {
+      require(json.isDouble(), "a number");
+      value = json.toDouble();
+    } else if constexpr (requires { value.emplace_back(); }) {
+      require(json.isArray(), "a list");
+      for (const auto &item : json.toArray()) {
+        std::string place = where + "[" + std::to_string(value.size()) + "]";
+        read(item, value.emplace_back(), place);
+      }
+    } else if constexpr (requires { value.emplace(); }) {
+      read(json, value.emplace(), where);
+    } else if constexpr (requires { *value; }) {
+      value = std::make_unique<typename T::element_type>();
+      read(json, *value, where);
+    } else {
+      require(json.isObject(), "an object");
+      Reader inner(json.toObject(), where.empty() ? "" : where + ".");
+      fields(inner, value);
+      if (!inner.m_left.isEmpty())
+        throw Error("there is no field " + inner.m_prefix +
+                    inner.m_left.begin().key().toStdString());
+    }
+  }
+
+  template <class T> void operator()(const char *key, T &value, T = {}) {
+    if (QJsonValue json = m_left.take(key);
+        !json.isUndefined() && !json.isNull())
+      read(json, value, m_prefix + key);
+  }
+  void oneOf(const char *key, std::string &name,
+             const std::vector<std::string> &names) {
+    (*this)(key, name);
+    if (!name.empty() && indexOf(name, names) == names.size())
+      throw Error(m_prefix + key + " cannot be '" + name + "'");
+  }
+
+private:
+  Reader(QJsonObject object, std::string prefix)
+      : m_left(std::move(object)), m_prefix(std::move(prefix)) {}
+
+  QJsonObject m_left;
+  std::string m_prefix;
+};
+
+/// With links followed, since that is where ".." leads from.
+fs::path folderOf(const fs::path &path) {
+  return fs::weakly_canonical(fs::absolute(path).parent_path());
+}
+
+std::vector<std::string *> allPaths(Workspace &workspace) {
+  std::vector<std::string *> paths;
+  for (Setup *setup : workspace.setups())
+    std::ranges::copy(pathsIn(setup->source), std::back_inserter(paths));
+  for (Fingerprint &fingerprint : workspace.fingerprints)
+    paths.push_back(&fingerprint.path);
+  return paths;
+}
+
+QJsonObject parse(const std::string &path) {
+  QFile file(QString::fromStdString(path));
+  if (!file.open(QFile::ReadOnly))
+    throw Error("cannot read it: " + file.errorString().toStdString());
+  if (file.size() > kMostBytes)
+    throw Error("a workspace may have at most 256 MiB");
+  QByteArray text = QTextStream(&file).readAll().toUtf8();
+  QJsonParseError error;
+  QJsonDocument json = QJsonDocument::fromJson(text, &error);
+  if (json.isNull())
+    throw Error("the workspace is damaged at line " +
+                std::to_string(text.first(error.offset).count('\n') + 1) +
+                ": " + error.errorString().toStdString());
+  return json.object();
+}
+
+void refuseIfNewer(qint64 version) {
+  if (version > kWorkspaceVersion)
+    throw Error("a newer irscope wrote this workspace, in format " +
+                std::to_string(version) + "; this one knows formats up to " +
+                std::to_string(kWorkspaceVersion));
+}
+
+qint64 versionOfFile(const std::string &path) try {
+  return parse(path)[kVersionKey].toInteger();
+} catch (const Error &) {
+  return 0;
+}
+
+} // namespace
+
+bool isWorkspacePath(const std::string &path) {
+  return QString::fromStdString(path).endsWith(".irscope", Qt::CaseInsensitive);
+}
+
+Workspace readWorkspace(const std::string &path) try {
+  QJsonObject json = parse(path);
+  qint64 version = json.take(kVersionKey).toInteger();
+  if (version < 1)
+    throw Error(std::string("it is no workspace: it lacks a number for ") +
+                kVersionKey);
+  refuseIfNewer(version);
+  Workspace workspace;
+  Reader::read(json, workspace, "");
+  if (workspace.place.setup.source.files.empty())
+    throw Error("source.files must name a file");
+  for (Note &note : workspace.notes)
+    if (Setup &own = note.place.setup; Writer::json(own).toObject().isEmpty())
+      own = workspace.place.setup;
+    else if (own.source.files.empty())
+      own.source.files = workspace.place.setup.source.files;
+  fs::path folder = folderOf(fs::canonical(path));
+  for (std::string *each : allPaths(workspace))
+    *each = (folder / *each).lexically_normal();
+  return workspace;
+} catch (const std::exception &error) {
+  throw Error(path + ": " + error.what());
+}
+
+void writeWorkspace(Workspace workspace, const std::string &path) try {
+  refuseIfNewer(versionOfFile(path));
+  fs::path folder = folderOf(fs::weakly_canonical(path));
+  for (std::string *each : allPaths(workspace)) {
+    fs::path relative = (folderOf(*each) / fs::path(*each).filename())
+                            .lexically_relative(folder);
+    // Bare, a tool would be looked for on the PATH, and "random" is no file.
+    *each = "." / relative;
+  }
+  QJsonValue shared = Writer::json(workspace.place.setup);
+  for (Note &note : workspace.notes)
+    if (Writer::json(note.place.setup) == shared)
+      note.place.setup = {};
+  QJsonObject json = Writer::json(workspace).toObject();
+  json[kVersionKey] = kWorkspaceVersion;
+  QSaveFile file(QString::fromStdString(path));
+  if (!file.open(QFile::WriteOnly) ||
+      file.write(QJsonDocument(json).toJson()) < 0 || !file.commit())
+    throw Error("cannot write it: " + file.errorString().toStdString());
+} catch (const std::exception &error) {
+  throw Error(path + ": " + error.what());
+}
+
+} // namespace irscope
