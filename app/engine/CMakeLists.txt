@@ -1,3 +1,5 @@
 irscope_program(irscope-engine MLIR
-  SOURCES main.cpp Requests.cpp Server.cpp
-  LINK irscope_extract irscope_inspect irscope_timeline)
+  SOURCES main.cpp BisectRequests.cpp CompareRequests.cpp ExplainRequests.cpp Requests.cpp
+    ScalesRequests.cpp Server.cpp
+  LINK irscope_bisect irscope_compare irscope_explain irscope_extract irscope_inspect irscope_scales
+    irscope_timeline)

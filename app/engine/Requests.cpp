@@ -16,24 +16,37 @@ using llvm::Expected;
 namespace irscope {
 namespace {
 
-/// Serves a request that is about the state at its `step`.
-template <class Request, class Reply, class Handle>
-void onState(Server &server, Timeline &timeline, Handle handle) {
-  server.on<Request>([&timeline, handle](const Request &request) {
-    Expected<StatePtr> state = timeline.state(request.step);
-    return state ? Expected<Reply>(handle(request, **state))
-                 : Expected<Reply>(state.takeError());
-  });
+wire::CatalogEntryT entryOf(llvm::StringRef name, llvm::StringRef summary) {
+  wire::CatalogEntryT entry;
+  entry.name = name;
+  entry.summary = summary;
+  return entry;
+}
+
+wire::CatalogEntryT describe(const Preset &preset) {
+  wire::CatalogEntryT entry = entryOf(preset.name, preset.summary);
+  entry.quantizes = preset.quantizes;
+  for (const PresetOption &option : preset.options) {
+    wire::PresetOptionT described{.name = option.name.str(),
+                                  .label = option.label.str(),
+                                  .help = option.help.str()};
+    for (const PresetOption::Value &value : option.values) {
+      described.values.push_back(value.name.str());
+      described.valueLabels.push_back(value.label.str());
+    }
+    entry.options.push_back(std::make_unique<wire::PresetOptionT>(described));
+  }
+  return entry;
 }
 
 wire::CatalogT describeCatalog() {
   auto entry = [](llvm::StringRef name, llvm::StringRef summary) {
-    return std::make_unique<wire::CatalogEntryT>(
-        wire::CatalogEntryT{.name = name.str(), .summary = summary.str()});
+    return std::make_unique<wire::CatalogEntryT>(entryOf(name, summary));
   };
   wire::CatalogT catalog;
   for (const Preset &preset : presets())
-    catalog.presets.push_back(entry(preset.name, preset.summary));
+    catalog.presets.push_back(
+        std::make_unique<wire::CatalogEntryT>(describe(preset)));
   for (const PassSpec &pass : ourPasses())
     catalog.passes.push_back(entry(pass.name, pass.summary));
   for (const mlir::PassRegistryEntry *pass : upstreamPasses())
@@ -83,6 +96,9 @@ void serveTensors(Server &server,
 void serveRequests(Server &server, Timeline &timeline) {
   auto inspector = std::make_shared<inspection::Inspector>(timeline);
   serveTensors(server, inspector);
+  serveScales(server, inspector);
+  for (auto serve : {serveExplain, serveCompare, serveBisect})
+    serve(server, timeline);
   Timeline::Report report = std::bind_front(&Server::report, &server);
   server.on<wire::LoadT>(
       [&timeline, inspector, report](const wire::LoadT &request) {
@@ -98,13 +114,17 @@ void serveRequests(Server &server, Timeline &timeline) {
       [&](const auto &request) { return timeline.course(request.pass); });
   server.on<wire::GetCatalogT>([](const auto &) { return describeCatalog(); });
   onState<wire::GetSnapshotT, const wire::SnapshotT *>(
-      server, timeline, [](const auto &, const State &state) {
+      server, timeline,
+      [](const auto &, const State &state) {
         return &state.capture().snapshot;
-      });
+      },
+      &Timeline::outline);
   onState<wire::GetTextT, wire::TextT>(
-      server, timeline, [](const wire::GetTextT &request, const State &state) {
+      server, timeline,
+      [](const wire::GetTextT &request, const State &state) {
         return listGraph(state.capture(), request.graph);
-      });
+      },
+      &Timeline::outline);
   onState<wire::ExportT, wire::DoneT>(
       server, timeline,
       [&](const wire::ExportT &request,

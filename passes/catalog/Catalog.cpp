@@ -1,5 +1,6 @@
 #include "passes/catalog/Catalog.h"
 
+#include "passes/calibrate/Passes.h"
 #include "passes/canonical/Passes.h"
 #include "passes/composite/Passes.h"
 #include "passes/flex/Passes.h"
@@ -8,14 +9,17 @@
 #include "passes/lower/Passes.h"
 #include "passes/quant/Passes.h"
 #include "passes/rewrite/PassRun.h"
+#include "passes/tfquant/Passes.h"
+#include "passes/tune/Passes.h"
 #include "passes/verify/Passes.h"
+#include "passes/weights/Passes.h"
 
 namespace irscope {
 namespace {
 
 /// A row here gives a pass its flag, its checkboxes and its help.
 std::vector<PassSpec> listedPasses() {
-  return {
+  std::vector<PassSpec> passes = {
       pruneGraphs(),
       functionalizeControlFlow(),
       coarsenIslands(),
@@ -38,18 +42,16 @@ std::vector<PassSpec> listedPasses() {
       optimize(),
       optimizeBatchMatMul(),
       optimizeOpOrder(),
-      calibrate(),
-      prepareQuantize(),
-      quantizeOps(),
-      postQuantize(),
-      modifyIoNodes(),
-      removeCasts(),
       canonicalizeTfl(),
       clampInfinities(),
       runtimeVerify(),
       tfToFlex(),
       tfToCustom(),
   };
+  for (auto family : {calibrationPasses, quantizationPasses, weightPasses,
+                      tuningPasses, tfQuantizerPasses})
+    llvm::append_range(passes, family());
+  return passes;
 }
 
 struct Catalog {

@@ -26,9 +26,11 @@ add_test(NAME conformance-dilated-conv
   COMMAND ${Python3_EXECUTABLE} ${IRSCOPE_SHARED}/tools/conformance --opt $<TARGET_FILE:irscope-opt>
     --min 0.8 dilated-conv)
 
-foreach(name composites corpus lowering round_trip run reproducer)
+file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.py)
+foreach(script ${scripts})
+  string(REGEX REPLACE "^test_(.*)\\.py$" "\\1" name ${script})
   add_test(NAME ${name} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
-    COMMAND ./with-tensorflow test_${name}.py)
+    COMMAND ./with-tensorflow ${script})
   set_tests_properties(${name} PROPERTIES TIMEOUT 1800
     ENVIRONMENT "IRSCOPE=$<TARGET_FILE:irscope>;IRSCOPE_SHARED=${IRSCOPE_SHARED}")
 endforeach()
