@@ -39,12 +39,15 @@ std::vector<Value> tensorsToMeasure(func::FuncOp function) {
   std::vector<Value> tensors;
   auto consider = [&](Value value) {
     if (isFloatTensor(value) && !value.use_empty() && !scaleRead(value) &&
-        !scaleWritten(value))
+        !scaleWritten(value) &&
+        !llvm::all_of(value.getUsers(),
+                      llvm::IsaPred<quantfork::QuantizeCastOp>))
       tensors.push_back(value);
   };
   function.walk<WalkOrder::PreOrder>([&](Operation *op) {
     if (!isConstantOp(op) &&
-        !isa<quantfork::StatisticsOp, tfl::DequantizeOp>(op))
+        !isa<quantfork::StatisticsOp, quantfork::DequantizeCastOp,
+             tfl::DequantizeOp>(op))
       llvm::for_each(op->getResults(), consider);
     for (Region &region : op->getRegions())
       llvm::for_each(region.getArguments(), consider);
@@ -138,7 +141,9 @@ void recordRanges(ArrayRef<Value> tensors, ArrayRef<float> numbers,
   }
 }
 
-/// The function, and those that its loops, branches and calls name.
+/// The function, and those that its loops, branches and calls name. A layer
+/// that TensorFlow's quantizer has lifted is quantized as a whole, and is left
+/// out.
 llvm::SetVector<Operation *> functionsRunBy(func::FuncOp function) {
   SymbolTable symbols(function->getParentOp());
   llvm::SetVector<Operation *> functions;
@@ -148,7 +153,8 @@ llvm::SetVector<Operation *> functionsRunBy(func::FuncOp function) {
       if (!isConstantOp(op))
         for (NamedAttribute attribute : op->getAttrDictionary())
           if (auto name = dyn_cast<FlatSymbolRefAttr>(attribute.getValue()))
-            if (auto callee = symbols.lookup<func::FuncOp>(name.getAttr()))
+            if (auto callee = symbols.lookup<func::FuncOp>(name.getAttr());
+                callee && !callee->hasAttr("tf_quant.composite_function"))
               functions.insert(callee);
     });
   return functions;

@@ -88,7 +88,9 @@ Range Histogram::percentileRange(double percent) const {
   return low < high ? Range{edge(low), edge(high)} : m_range;
 }
 
-Range Histogram::leastErrorRange(unsigned bits) const {
+Range Histogram::leastErrorRange(
+    unsigned bits, double clipWeight,
+    const std::function<double(Range)> &unseen) const {
   size_t bins = m_counts.size();
   auto count = double(std::reduce(m_counts.begin(), m_counts.end()));
   double binWidth = (m_range.max - m_range.min) / double(bins);
@@ -102,7 +104,9 @@ Range Histogram::leastErrorRange(unsigned bits) const {
     // A scale always reaches zero, and rounding errs evenly within a step.
     double step = (std::max(edge(high), 0.0) - std::min(edge(low), 0.0)) /
                   steps / binWidth;
-    return below[low] + above[bins - high] + count * step * step / 12;
+    return clipWeight * (below[low] + above[bins - high]) +
+           count * step * step / 12 +
+           (unseen ? unseen({edge(low), edge(high)}) / binWidth / binWidth : 0);
   };
 
   // The error is convex, so moving one end at a time finds its least.

@@ -2,6 +2,7 @@
 
 #include "model/dialect/common/Quantization.h"
 
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -24,7 +25,9 @@ public:
   Range percentileRange(double percent) const;
   /// The range with the least sum of squared errors, from rounding to integers
   /// of this width and from clipping.
-  Range leastErrorRange(unsigned bits = 8) const;
+  /// Clipping counts `clipWeight` times, and `unseen` may add a convex error.
+  Range leastErrorRange(unsigned bits = 8, double clipWeight = 1,
+                        const std::function<double(Range)> &unseen = {}) const;
 
 private:
   double edge(size_t bin) const;

@@ -3,6 +3,7 @@
 #include "model/dialect/tf/Window.h"
 #include "passes/lower/Draft.h"
 #include "passes/lower/Rewrites.h"
+#include "passes/lower/States.h"
 
 #include "llvm/ADT/StringSwitch.h"
 
@@ -55,18 +56,6 @@ Outcome lowerHinted(Operation *op, RewriterBase &rewriter) {
   return draft.commitLowering(rewriter);
 }
 
-/// Whether the op writes to this operand.
-bool isState(OpOperand &use) {
-  using Span = std::pair<unsigned, unsigned>;
-  auto [first, end] =
-      llvm::StringSwitch<Span>(use.getOwner()->getName().getStringRef())
-          .Cases({"tfl.lstm", "tfl.unidirectional_sequence_lstm"}, Span(18, 20))
-          .Cases({"tfl.svdf", "tfl.unidirectional_sequence_rnn"}, Span(4, 5))
-          .Case("tfl.bidirectional_sequence_lstm", Span(35, 39))
-          .Default(Span(0, 0));
-  return first <= use.getOperandNumber() && use.getOperandNumber() < end;
-}
-
 /// The first state to use a tensor keeps it, unless an op just reads it.
 bool mustYield(OpOperand &state) {
   Operation *op = state.getOwner();
@@ -116,6 +105,17 @@ Outcome separate(Operation *op, RewriterBase &rewriter) {
 }
 
 } // namespace
+
+bool isState(OpOperand &use) {
+  using Span = std::pair<unsigned, unsigned>;
+  auto [first, end] =
+      llvm::StringSwitch<Span>(use.getOwner()->getName().getStringRef())
+          .Cases({"tfl.lstm", "tfl.unidirectional_sequence_lstm"}, Span(18, 20))
+          .Cases({"tfl.svdf", "tfl.unidirectional_sequence_rnn"}, Span(4, 5))
+          .Case("tfl.bidirectional_sequence_lstm", Span(35, 39))
+          .Default(Span(0, 0));
+  return first <= use.getOperandNumber() && use.getOperandNumber() < end;
+}
 
 Rewrite lowerRecurrent() {
   return {"lower-recurrent",
