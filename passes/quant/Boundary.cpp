@@ -80,6 +80,11 @@ Outcome giveIntegers(RewriterBase &rewriter, func::FuncOp function,
       "The caller now dequantizes it, with " + scaleText(scale) + ".");
 }
 
+bool isEntry(func::FuncOp function) {
+  auto names = function->getAttrOfType<DictionaryAttr>("tf.entry_function");
+  return function.getName() == "main" || (names && !names.empty());
+}
+
 void changeBoundary(func::FuncOp function, Recorder &recorder,
                     StringRef inputType, StringRef outputType) {
   for (BlockArgument input : function.getArguments()) {
@@ -105,14 +110,22 @@ void changeBoundary(func::FuncOp function, Recorder &recorder,
 
 } // namespace
 
-Phase integerBoundary(std::string inputType, std::string outputType) {
+Phase integerBoundary(std::string inputType, std::string outputType,
+                      bool entriesOnly) {
   return forEachFunction(
       {{kIntegerInput.str(), "Take an input as integers"},
        {kIntegerOutput.str(), "Give an output as integers"}},
       [=](func::FuncOp function, Recorder &recorder) {
-        if (function.isPublic() && function.getBody().hasOneBlock() &&
-            function.symbolKnownUseEmpty(function->getParentOp()))
+        if (!function.isPublic() || !function.getBody().hasOneBlock() ||
+            !function.symbolKnownUseEmpty(function->getParentOp()))
+          return;
+        if (!entriesOnly || isEntry(function))
           changeBoundary(function, recorder, inputType, outputType);
+        else if (inputType != "float32" || outputType != "float32")
+          emitWarning(function.getLoc())
+              << "the inputs and outputs of " << function.getName()
+              << " keep their types: it is not called main, and has no "
+                 "tf.entry_function attribute";
       });
 }
 
@@ -131,7 +144,7 @@ PassSpec modifyIoNodes() {
         };
         return std::vector{
             types.size() == 2 && llvm::all_of(types, isKnown)
-                ? integerBoundary(types[0], types[1])
+                ? integerBoundary(types[0], types[1], /*entriesOnly=*/true)
                 : failWith("test-io-types wants two of float32, int8, "
                            "uint8 and int16")};
       }};

@@ -5,6 +5,8 @@
 #include "model/dialect/quantfork/QuantforkOps.h"
 #include "passes/fusion/Edits.h"
 #include "passes/fusion/Layer.h"
+#include "passes/quant/Recipes.h"
+#include "passes/quant/Scales.h"
 
 #include "mlir/IR/TypeUtilities.h"
 
@@ -12,11 +14,6 @@ using namespace mlir;
 
 namespace irscope {
 namespace {
-
-bool isCastOrRange(Operation *op) {
-  return isa_and_nonnull<tfl::QuantizeOp, tfl::DequantizeOp,
-                         quantfork::StatisticsOp>(op);
-}
 
 Location namedAfter(Value value, StringRef suffix) {
   Value origin = originOf(value);
@@ -35,12 +32,6 @@ TensorType withElements(Value value, Type element) {
   return llvm::cast<TensorType>(value.getType()).cloneWith({}, element);
 }
 
-tfl::DequantizeOp createDequantize(OpBuilder &builder, Value integers) {
-  return tfl::DequantizeOp::create(builder, namedAfter(integers, "/Dequantize"),
-                                   withElements(integers, builder.getF32Type()),
-                                   integers);
-}
-
 /// A constant has one scale: readers that want another get a copy.
 Value scaledConstant(RewriterBase &rewriter, Value constant,
                      quant::QuantizedType scale) {
@@ -56,9 +47,36 @@ Value scaledConstant(RewriterBase &rewriter, Value constant,
         constant.getDefiningOp()->getNextNode() == quantize &&
         quantize->getNextNode() == shared)
       return shared;
-  rewriter.setInsertionPoint(constant.getDefiningOp());
+  Operation *last = constant.getDefiningOp();
+  while (isCastOrRange(last->getNextNode()) &&
+         last->getNextNode()->getOperand(0) == last->getResult(0))
+    last = last->getNextNode();
+  rewriter.setInsertionPointAfter(last);
   Value copy = rewriter.clone(*constant.getDefiningOp())->getResult(0);
   return createCasts(rewriter, copy, scale);
+}
+
+/// Readers that want the same other scale share one requantization.
+Value requantized(RewriterBase &rewriter, Value real,
+                  quant::QuantizedType scale) {
+  Value integers = integersRead(real);
+  for (Operation *next = real.getDefiningOp(); isCastOrRange(next);
+       next = next->getNextNode())
+    if (auto quantize = next->getOperand(0).getDefiningOp<tfl::QuantizeOp>();
+        isa<tfl::DequantizeOp>(next) && quantize &&
+        quantize.getInput() == integers && scaleOf(quantize) == scale)
+      return next->getResult(0);
+  rewriter.setInsertionPointAfterValue(real);
+  return createDequantize(rewriter, createQuantize(rewriter, integers, scale));
+}
+
+DenseElementsAttr rangesAttr(Builder &builder, ArrayRef<Range> ranges,
+                             ArrayRef<int64_t> shape) {
+  std::vector<float> ends;
+  for (Range range : ranges)
+    ends.insert(ends.end(), {float(range.min), float(range.max)});
+  return DenseElementsAttr::get(
+      RankedTensorType::get(shape, builder.getF32Type()), ArrayRef(ends));
 }
 
 } // namespace
@@ -88,14 +106,24 @@ quant::QuantizedType scaleWritten(Value result) {
 }
 
 bool carriesRanges(func::FuncOp function) {
+  return llvm::any_of(function.getBody(),
+                      [](Block &block) { return carriesRanges(block); });
+}
+
+bool carriesRanges(Block &block) {
   auto isScaledActivation = [](Value value) {
     return scaleOf(value) && !constantAttr(originOf(value));
   };
-  return llvm::any_of(function.getArguments(), isScaledActivation) ||
-         llvm::any_of(function.getOps(), [&](Operation &op) {
+  return llvm::any_of(block.getArguments(), isScaledActivation) ||
+         llvm::any_of(block, [&](Operation &op) {
            return isa<quantfork::StatisticsOp>(op) ||
                   llvm::any_of(op.getResults(), isScaledActivation);
          });
+}
+
+bool isCastOrRange(Operation *op) {
+  return isa_and_nonnull<tfl::QuantizeOp, tfl::DequantizeOp,
+                         quantfork::StatisticsOp>(op);
 }
 
 bool isFloatTensor(Value value) {
@@ -122,33 +150,48 @@ tfl::QuantizeOp createQuantize(OpBuilder &builder, Value value,
                                  value, TypeAttr::get(type));
 }
 
+tfl::DequantizeOp createDequantize(OpBuilder &builder, Value integers) {
+  return tfl::DequantizeOp::create(builder, namedAfter(integers, "/Dequantize"),
+                                   withElements(integers, builder.getF32Type()),
+                                   integers);
+}
+
 tfl::DequantizeOp createCasts(OpBuilder &builder, Value value,
-                              quant::QuantizedType scale) {
+                              quant::QuantizedType scale, bool isVolatile) {
   tfl::QuantizeOp quantize = createQuantize(builder, value, scale);
-  quantize->setAttr(kVolatile, builder.getUnitAttr());
+  if (isVolatile)
+    quantize->setAttr(kVolatile, builder.getUnitAttr());
   return createDequantize(builder, quantize);
 }
 
-void giveScale(RewriterBase &rewriter, Value value,
-               quant::QuantizedType scale) {
+void giveScale(RewriterBase &rewriter, Value value, quant::QuantizedType scale,
+               bool isVolatile) {
   rewriter.setInsertionPointAfterValue(value);
-  tfl::DequantizeOp dequantize = createCasts(rewriter, value, scale);
+  tfl::DequantizeOp dequantize =
+      createCasts(rewriter, value, scale, isVolatile);
   rewriter.replaceAllUsesExcept(value, dequantize,
                                 dequantize.getInput().getDefiningOp());
+}
+
+void giveResultScale(RewriterBase &rewriter, Value result,
+                     quant::QuantizedType scale) {
+  quant::QuantizedType old = scaleWritten(result);
+  if (!old || !canRequantize(old) || !canRequantize(scale))
+    return giveScale(rewriter, result, scale);
+  rewriter.setInsertionPointAfterValue(result);
+  tfl::QuantizeOp first = createQuantize(rewriter, result, scale);
+  rewriter.replaceAllUsesExcept(result, first, first);
 }
 
 void giveScale(RewriterBase &rewriter, OpOperand &use,
                quant::QuantizedType scale) {
   Value value = use.get(), scaled;
-  if (Value integers = integersRead(value)) {
-    rewriter.setInsertionPointAfterValue(value);
-    scaled =
-        createDequantize(rewriter, createQuantize(rewriter, integers, scale));
-  } else if (constantAttr(value)) {
+  if (integersRead(value))
+    scaled = requantized(rewriter, value, scale);
+  else if (constantAttr(value))
     scaled = scaledConstant(rewriter, value, scale);
-  } else {
+  else
     return giveScale(rewriter, value, scale);
-  }
   rewriter.modifyOpInPlace(use.getOwner(), [&] { use.set(scaled); });
 }
 
@@ -158,6 +201,35 @@ void setScale(RewriterBase &rewriter, tfl::QuantizeOp quantize,
   rewriter.modifyOpInPlace(quantize, [&] {
     quantize.setQtypeAttr(TypeAttr::get(type));
     quantize.getOutput().setType(type);
+  });
+}
+
+Operation *setRange(RewriterBase &rewriter, Value tensor,
+                    ArrayRef<Range> ranges, int axis) {
+  Operation *note = tensor.hasOneUse() ? *tensor.user_begin() : nullptr;
+  if (!isa_and_nonnull<quantfork::StatisticsOp>(note)) {
+    rewriter.setInsertionPointAfterValue(tensor);
+    note = quantfork::StatisticsOp::create(
+        rewriter, tensor.getLoc(), tensor,
+        rangesAttr(rewriter, ranges.front(), {2}), nullptr, nullptr);
+    rewriter.replaceAllUsesExcept(tensor, note->getResult(0), note);
+  }
+  setRange(rewriter, note, ranges, axis);
+  return note;
+}
+
+void setRange(RewriterBase &rewriter, Operation *note, ArrayRef<Range> ranges,
+              int axis) {
+  auto stats = llvm::cast<quantfork::StatisticsOp>(note);
+  rewriter.modifyOpInPlace(stats, [&] {
+    stats.setLayerStatsAttr(rangesAttr(rewriter, ranges.front(), {2}));
+    stats.removeAxisStatsAttr();
+    stats.removeAxisAttr();
+    if (axis >= 0) {
+      stats.setAxisStatsAttr(
+          rangesAttr(rewriter, ranges, {int64_t(ranges.size()), 2}));
+      stats.setAxis(axis);
+    }
   });
 }
 
@@ -177,6 +249,9 @@ static std::string mentionConstant(Value value) {
     }
     if (reader->hasTrait<OpTrait::IsTerminator>())
       break;
+    for (const OperandRule &rule : recipeOf(reader))
+      if (reader->getOperand(rule.operand) == value)
+        return mention(reader) + "'s " + rule.name;
     std::optional<Layer> layer = Layer::of(reader);
     return mention(reader) +
            (layer && layer->weights->get() == value ? "'s weights"
@@ -202,6 +277,10 @@ std::string mentionTensor(Value value) {
   if (result.getOwner()->getNumResults() > 1)
     text += " " + std::to_string(result.getResultNumber());
   return text;
+}
+
+std::string gaveText(Value value, quant::QuantizedType scale) {
+  return "Gave " + mentionTensor(value) + " " + scaleText(scale) + ".";
 }
 
 } // namespace irscope

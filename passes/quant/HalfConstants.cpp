@@ -36,13 +36,12 @@ Outcome widen(tfl::DequantizeOp op, RewriterBase &rewriter) {
 } // namespace
 
 Phase widenHalfConstants(const PrepareOptions &options) {
-  return forEachFunction(
+  return forEachBlock(
       {{kWidenConstant.str(), "Make float16 weights float32, to be quantized"}},
-      [options](func::FuncOp function, Recorder &recorder) {
-        if (!options.postTraining || !options.infersScales(function))
+      [options](Block &block, Recorder &recorder) {
+        if (!options.postTraining || !options.infersScales(block))
           return;
-        for (Operation *op :
-             opsWhere(function, llvm::IsaPred<tfl::DequantizeOp>))
+        for (Operation *op : opsWhere(block, llvm::IsaPred<tfl::DequantizeOp>))
           recorder.step(kWidenConstant, op, [&](RewriterBase &rewriter) {
             return widen(llvm::cast<tfl::DequantizeOp>(op), rewriter);
           });

@@ -3,9 +3,11 @@
 #include "model/dialect/common/Constants.h"
 #include "model/dialect/common/Names.h"
 #include "model/dialect/tfl/TflOps.h"
+#include "passes/fusion/Edits.h"
 #include "passes/fusion/Layer.h"
 #include "passes/quant/Casts.h"
 #include "passes/quant/Kernels.h"
+#include "passes/quant/Recipes.h"
 #include "passes/quant/Scales.h"
 
 #include <cmath>
@@ -42,6 +44,8 @@ Objection layerObjection(const Layer &layer, quant::QuantizedType result) {
     return "its weights have a zero point, which TFLite's convolutions ignore";
   if (numbers.scales.size() > 1 && numbers.axis != layer.channelAxis)
     return "its weights' scales do not lie along its output channels";
+  if (numbers.scales.size() > 1 && !input.isSigned())
+    return "TFLite's uint8 layers cannot have a scale for each channel";
 
   if (!isAbsent(layer.bias->get())) {
     quant::QuantizedType bias = scaleRead(layer.bias->get());
@@ -88,9 +92,59 @@ Objection multiplierObjection(Operation *op, quant::QuantizedType input,
   return std::nullopt;
 }
 
+Objection lstmObjection(Operation *op, quant::QuantizedType result) {
+  auto isDiagonal = op->getAttrOfType<BoolAttr>("diagonal_recurrent_tensors");
+  if (activationOf(op) != "TANH" || (isDiagonal && isDiagonal.getValue()))
+    return "TFLite's integer LSTM needs tanh, and full recurrent weights";
+  if (!isSameScale(scaleRead(op->getOperand(lstm::kOutputState)), result))
+    return "its result and its output state must share one scale";
+  double cell =
+      15 + std::log2(largestStep(scaleRead(op->getOperand(lstm::kCellState))));
+  if (cell != std::round(cell) || cell < 0 || cell > 6)
+    return "TFLite's integer LSTM needs a cell state whose range is a power of "
+           "two from 1 to 64";
+  if (llvm::any_of(neededIntermediates(op), [op](StringRef name) {
+        return !intermediateScale(op, name);
+      }))
+    return "its layer normalization needs the ranges of its gates' sums, which "
+           "the model does not carry";
+  return std::nullopt;
+}
+
+Objection recurrentObjection(Operation *op) {
+  quant::QuantizedType result = scaleWritten(op->getResult(0));
+  if (storageText(result) != "int8")
+    return "TFLite's " + titleOf(op) + " only writes int8";
+  for (const OperandRule &rule : recipeOf(op))
+    if (quant::QuantizedType scale = scaleRead(op->getOperand(rule.operand));
+        !isa_and_nonnull<quant::UniformQuantizedType>(scale) ||
+        storageText(scale) != "int" + std::to_string(rule.bits))
+      return "its " + rule.name + " must be int" + std::to_string(rule.bits) +
+             ", with one scale";
+  if (isLstm(op))
+    return lstmObjection(op, result);
+  if (activationOf(op) != "RELU")
+    return "TFLite's integer SVDF needs a ReLU";
+  return std::nullopt;
+}
+
+/// A Transpose or a Reshape of weights, which folding will remove.
+bool movesWeights(Operation *op) {
+  return isa<tfl::TransposeOp, tfl::ReshapeOp>(op) &&
+         constantAttr(originOf(op->getOperand(0))) &&
+         constantAttr(op->getOperand(1)) &&
+         isa_and_nonnull<quant::UniformQuantizedPerAxisType>(
+             scaleRead(op->getOperand(0))) &&
+         scaleWritten(op->getResult(0)) == movedChannelScales(op);
+}
+
 } // namespace
 
 Objection kernelObjection(Operation *op) {
+  if (isMarkedQuantizable(op) || movesWeights(op))
+    return std::nullopt;
+  if (hasRecipe(op))
+    return recurrentObjection(op);
   std::optional<Layer> layer = Layer::of(op);
   SmallVector<quant::QuantizedType> activations;
   for (OpOperand &operand : op->getOpOperands())
@@ -114,6 +168,9 @@ Objection kernelObjection(Operation *op) {
              storageText(scale) + " tensors";
     if (!isa<quant::UniformQuantizedType>(scale))
       return "only weights can have a scale for each channel";
+    if (!sharesScale(op) && scale.getStorageTypeIntegralWidth() == 16 &&
+        quantizationOf(scale)->zeroPoints.front() != 0)
+      return "TFLite's int16 kernels need zero points of 0";
     if (sharesScale(op) && !rescalesAnyway && !isSameScale(scale, first))
       return "its tensors must share one scale, but have " + scaleText(first) +
              " and " + scaleText(scale);

@@ -1,7 +1,13 @@
 #include "passes/quant/Kernels.h"
 
 #include "model/dialect/tfl/TflOps.h"
+#include "passes/fold/ConstantValues.h"
+#include "passes/fusion/Edits.h"
+#include "passes/quant/Casts.h"
+#include "passes/quant/Recipes.h"
 #include "passes/quant/Scales.h"
+
+#include "mlir/IR/TypeUtilities.h"
 
 #include <cmath>
 
@@ -22,15 +28,64 @@ bool sharesScale(Operation *op) {
              ResizeBilinearOp, ResizeNearestNeighborOp>(op);
 }
 
+quant::QuantizedType movedChannelScales(Operation *op) {
+  if (!isa<tfl::TransposeOp, tfl::ReshapeOp>(op))
+    return {};
+  auto scale = dyn_cast_or_null<quant::UniformQuantizedPerAxisType>(
+      scaleRead(op->getOperand(0)));
+  ArrayRef<int64_t> from = shapeOf(op->getOperand(0));
+  ArrayRef<int64_t> to = shapeOf(op->getResult(0));
+  if (!scale || size_t(scale.getQuantizedDimension()) >= from.size())
+    return {};
+  Quantization numbers = *quantizationOf(scale);
+  int64_t old = numbers.axis;
+  std::vector<int64_t> order = readIntegers(op->getOperand(1));
+  auto holdsChannels = [&](size_t axis) {
+    if (isa<tfl::TransposeOp>(op))
+      return axis < order.size() &&
+             (order[axis] == old || order[axis] + int64_t(to.size()) == old);
+    // A Reshape keeps them if as many elements lie after them as before.
+    ArrayRef<int64_t> after = to.drop_front(axis),
+                      before = from.drop_front(old);
+    return ShapedType::isStaticShape(after) &&
+           ShapedType::isStaticShape(before) && after[0] == before[0] &&
+           llvm::product_of(after) == llvm::product_of(before);
+  };
+  for (numbers.axis = 0; size_t(numbers.axis) < to.size(); ++numbers.axis)
+    if (holdsChannels(numbers.axis))
+      return scaleLike(scale, numbers);
+  return {};
+}
+
 bool hasFixedScale(Operation *op) {
   using namespace tfl;
   return isa<SoftmaxOp, LogSoftmaxOp, LogisticOp, TanhOp, L2NormalizationOp>(
       op);
 }
 
+bool isMarkedToWriteFloats(Operation *op) {
+  auto isSet = [op](StringRef name) {
+    auto flag = op->getAttrOfType<BoolAttr>(name);
+    return flag && flag.getValue();
+  };
+  auto types = op->getAttrOfType<ArrayAttr>("_output_types");
+  return types && isSet("_output_quantized") &&
+         isSet("_support_output_type_float_in_quantized_op") &&
+         llvm::equal(types, op->getResultTypes(),
+                     [](Attribute said, Type type) {
+                       return said == TypeAttr::get(getElementTypeOrSelf(type));
+                     });
+}
+
+bool isMarkedQuantizable(Operation *op) {
+  auto trait = op->getAttrOfType<StringAttr>("_tfl_quant_trait");
+  return (trait && trait == "fully_quantizable") || isMarkedToWriteFloats(op);
+}
+
 bool hasIntegerKernel(Operation *op) {
   using namespace tfl;
-  return sharesScale(op) || hasFixedScale(op) ||
+  return sharesScale(op) || hasFixedScale(op) || hasRecipe(op) ||
+         isMarkedQuantizable(op) ||
          isa<Conv2DOp, DepthwiseConv2DOp, TransposeConvOp, FullyConnectedOp,
              BatchMatMulOp>(op) ||
          isa<AddOp, SubOp, MulOp, SquaredDifferenceOp, AbsOp, ExpOp, LogOp,
@@ -44,6 +99,10 @@ bool hasIntegerKernel(Operation *op) {
 bool hasIntegerKernel(Operation *op, quant::QuantizedType scale) {
   if (!hasIntegerKernel(op))
     return false;
+  if (isMarkedQuantizable(op))
+    return true;
+  if (hasRecipe(op))
+    return storageText(scale) == "int8";
   StringRef types =
       llvm::cast<tfl::RuntimeTypesOpInterface>(op).getRuntimeTypes();
   return types.starts_with("any") ||
@@ -59,8 +118,7 @@ quant::QuantizedType fixedScale(Operation *op, unsigned bits, bool isSigned) {
   if (isa<tfl::LogSoftmaxOp>(op)) {
     scale = 16.0 / 256;
     zeroPoint = 127;
-  } else if (isa<tfl::LogisticOp>(op) ||
-             (isa<tfl::SoftmaxOp>(op) && bits == 8)) {
+  } else if (isa<tfl::LogisticOp, tfl::SoftmaxOp>(op) && bits == 8) {
     scale = 1 / levels;
     zeroPoint = -half;
   }

@@ -1,5 +1,7 @@
 #include "passes/quant/Phases.h"
 
+#include "model/dialect/tfl/CoreOps.h"
+
 using namespace mlir;
 
 namespace irscope {
@@ -20,10 +22,32 @@ Phase forEachFunction(std::vector<Rewrite> rewrites,
           }};
 }
 
+Phase forEachBlock(std::vector<Rewrite> rewrites,
+                   std::function<void(Block &, Recorder &)> treat) {
+  return forEachFunction(
+      std::move(rewrites), [treat](func::FuncOp function, Recorder &recorder) {
+        std::vector<Block *> blocks;
+        function->walk<WalkOrder::PreOrder>([&](Block *block) {
+          if (isa<func::FuncOp, tfl::WhileOp, tfl::IfOp>(block->getParentOp()))
+            blocks.push_back(block);
+        });
+        for (Block *block : blocks)
+          treat(*block, recorder);
+      });
+}
+
 std::vector<Operation *> opsWhere(func::FuncOp function,
                                   function_ref<bool(Operation *)> wanted) {
   std::vector<Operation *> ops;
-  for (Operation &op : function.getOps())
+  for (Block &block : function.getBody())
+    llvm::append_range(ops, opsWhere(block, wanted));
+  return ops;
+}
+
+std::vector<Operation *> opsWhere(Block &block,
+                                  function_ref<bool(Operation *)> wanted) {
+  std::vector<Operation *> ops;
+  for (Operation &op : block)
     if (wanted(&op))
       ops.push_back(&op);
   return ops;

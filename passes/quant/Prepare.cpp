@@ -31,20 +31,22 @@ std::vector<Phase> phasesFor(const PassOptions &given) {
       .inputRanges = given.get<Strings>("input-ranges"),
       .setsInputRanges =
           !given.get<bool>("disable-set-input-nodes-quantization-params")};
-  return {widenHalfConstants(options), dropRedundantRanges(options),
-          scaleInputs(options),        scaleRanges(options),
-          propagateScales(options),    scaleConstants(options)};
+  return {widenHalfConstants(options),      dropRedundantRanges(options),
+          hoistConstants(/*asArith=*/true), scaleInputs(options),
+          scaleRecurrentLayers(options),    scaleRanges(options),
+          copySharedConstants(options),     propagateScales(options),
+          scaleConstants(options)};
 }
 
 } // namespace
 
-bool PrepareOptions::infersScales(func::FuncOp function) const {
+bool PrepareOptions::infersScales(Block &block) const {
   if (castsAreFinal)
     return false;
   if (postTraining)
-    return carriesRanges(function);
+    return carriesRanges(block);
   return activations.isSigned || !allowlist.empty() ||
-         !function.getOps<tfl::QuantizeOp>().empty() || carriesRanges(function);
+         !block.getOps<tfl::DequantizeOp>().empty() || carriesRanges(block);
 }
 
 PassSpec prepareQuantize() {

@@ -2,6 +2,7 @@
 #include "model/dialect/common/Entry.h"
 #include "model/dialect/quantfork/QuantforkOps.h"
 #include "model/tensor/Convert.h"
+#include "passes/fusion/Edits.h"
 #include "passes/quant/Casts.h"
 #include "passes/quant/Prepare.h"
 #include "passes/rewrite/Recorder.h"
@@ -23,8 +24,7 @@ bool isUsable(Range range) {
 }
 
 Outcome scaled(Value tensor, quant::QuantizedType scale, const Twine &why) {
-  return applied(originOf(tensor).getDefiningOp(),
-                 "Gave " + mentionTensor(tensor) + " " + scaleText(scale) + ".",
+  return applied(originOf(tensor).getDefiningOp(), gaveText(tensor, scale),
                  why);
 }
 
@@ -83,6 +83,30 @@ Outcome useSignedStorage(tfl::QuantizeOp quantize, RewriterBase &rewriter) {
       "The zero point moves with the integers, so no value changes.");
 }
 
+/// return x, beside dequantize(quantize(x))  ->  return the latter
+Outcome returnRounded(func::ReturnOp op, RewriterBase &rewriter) {
+  for (OpOperand *output : floatOperands(op)) {
+    SmallVector<Value> rounded;
+    for (Operation *reader : output->get().getUsers())
+      if (isa<tfl::QuantizeOp>(reader) && reader->getBlock() == op->getBlock())
+        for (Operation *next : readersOf(reader->getResult(0)))
+          if (isa<tfl::DequantizeOp>(next) &&
+              next->getBlock() == op->getBlock() &&
+              next->getResult(0).getType() == output->get().getType()) {
+            rounded.push_back(next->getResult(0));
+            break;
+          }
+    if (rounded.size() != 1 || integersRead(output->get()))
+      continue;
+    rewriter.modifyOpInPlace(op, [&] { output->set(rounded.front()); });
+    return applied(originOf(output->get()).getDefiningOp(),
+                   "Returned " + mentionTensor(output->get()) + " as rounded.",
+                   "Nothing reads it in float now, so it can be computed in "
+                   "integers.");
+  }
+  return NoMatch();
+}
+
 LogicalResult scaleInputsOf(func::FuncOp function, Recorder &recorder,
                             const PrepareOptions &options) {
   const std::vector<std::string> &texts = options.inputRanges;
@@ -98,6 +122,8 @@ LogicalResult scaleInputsOf(func::FuncOp function, Recorder &recorder,
     if (!texts.empty()) {
       StringRef text = texts[input.getArgNumber()];
       auto [min, max] = text.split('|');
+      if (text == "|")
+        continue;
       if (min.getAsDouble(range.min) || max.getAsDouble(range.max) ||
           !isUsable(range))
         return emitError(function.getLoc())
@@ -147,16 +173,19 @@ Phase scaleInputs(const PrepareOptions &options) {
 
 Phase scaleRanges(const PrepareOptions &options) {
   Storage storage = options.activations;
-  return {{Rewrite{"range-to-scale", "Turn a range into a scale and zero point"}
-               .on<StatisticsOp>([=](StatisticsOp op, RewriterBase &rewriter) {
-                 return rangeToScale(op, rewriter, storage);
+  return {
+      {Rewrite{"range-to-scale", "Turn a range into a scale and zero point"}
+           .on<StatisticsOp>([=](StatisticsOp op, RewriterBase &rewriter) {
+             return rangeToScale(op, rewriter, storage);
+           }),
+       Rewrite{"use-signed-storage", "Store uint8 tensors as int8"}
+           .on<tfl::QuantizeOp>(
+               [=](tfl::QuantizeOp op, RewriterBase &rewriter) {
+                 return storage.isSigned ? useSignedStorage(op, rewriter)
+                                         : NoMatch();
                }),
-           Rewrite{"use-signed-storage", "Store uint8 tensors as int8"}
-               .on<tfl::QuantizeOp>(
-                   [=](tfl::QuantizeOp op, RewriterBase &rewriter) {
-                     return storage.isSigned ? useSignedStorage(op, rewriter)
-                                             : NoMatch();
-                   })}};
+       Rewrite{"return-rounded", "Return a result as its other readers see it"}
+           .on<func::ReturnOp>(returnRounded)}};
 }
 
 } // namespace irscope

@@ -4,6 +4,7 @@
 #include "passes/quant/Casts.h"
 #include "passes/quant/Kernels.h"
 #include "passes/quant/Prepare.h"
+#include "passes/quant/Recipes.h"
 #include "passes/rewrite/Recorder.h"
 
 using namespace mlir;
@@ -81,7 +82,9 @@ private:
         if (!stats)
           continue;
         // The converter drops such a range too, and spoils the other reader.
-        if (wouldClip(stats, shared) && readersOf(operand).size() > 1) {
+        // An LSTM's result has the scale of its state.
+        if ((wouldClip(stats, shared) && readersOf(operand).size() > 1) ||
+            isLstm(stats.getArg().getDefiningOp())) {
           m_needed.insert(stats);
           continue;
         }
@@ -101,13 +104,13 @@ private:
 } // namespace
 
 Phase dropRedundantRanges(const PrepareOptions &options) {
-  return forEachFunction(
+  return forEachBlock(
       {{kDropRange.str(), "Drop a range where another rule sets the scale"}},
-      [options](func::FuncOp function, Recorder &recorder) {
+      [options](Block &block, Recorder &recorder) {
         if (!options.postTraining)
           return;
         std::vector<Operation *> all =
-            opsWhere(function, llvm::IsaPred<StatisticsOp>);
+            opsWhere(block, llvm::IsaPred<StatisticsOp>);
         Redundancy redundancy(all);
         for (Operation *stats : all)
           recorder.step(kDropRange, stats, [&](RewriterBase &rewriter) {

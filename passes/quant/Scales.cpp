@@ -1,5 +1,7 @@
 #include "passes/quant/Scales.h"
 
+#include "model/tensor/Range.h"
+
 #include "llvm/Support/Format.h"
 #include "llvm/Support/ScopedPrinter.h"
 
@@ -9,6 +11,23 @@
 using namespace mlir;
 
 namespace irscope {
+namespace {
+
+quant::QuantizedType typeOf(MLIRContext *context, const Storage &storage,
+                            const Quantization &numbers) {
+  unsigned flags = storage.isSigned ? quant::QuantizationFlags::Signed : 0;
+  Type stored = IntegerType::get(context, storage.bits);
+  Type real = Float32Type::get(context);
+  if (numbers.axis < 0)
+    return quant::UniformQuantizedType::get(
+        flags, stored, real, numbers.scales.front(), numbers.zeroPoints.front(),
+        numbers.storageMin, numbers.storageMax);
+  return quant::UniformQuantizedPerAxisType::get(
+      flags, stored, real, numbers.scales, numbers.zeroPoints, numbers.axis,
+      numbers.storageMin, numbers.storageMax);
+}
+
+} // namespace
 
 int64_t Storage::min() const {
   return (isSigned ? llvm::minIntN(bits) : 0) + narrow;
@@ -32,16 +51,12 @@ quant::QuantizedType scaleType(MLIRContext *context, const Storage &storage,
     if (storage.floatSteps)
       step = float(step);
   }
-  unsigned flags = storage.isSigned ? quant::QuantizationFlags::Signed : 0;
-  Type stored = IntegerType::get(context, storage.bits);
-  Type real = Float32Type::get(context);
-  if (axis < 0)
-    return quant::UniformQuantizedType::get(flags, stored, real, steps.front(),
-                                            zeroPoints.front(), storage.min(),
-                                            storage.max());
-  return quant::UniformQuantizedPerAxisType::get(flags, stored, real, steps,
-                                                 zeroPoints, axis,
-                                                 storage.min(), storage.max());
+  return typeOf(context, storage,
+                {.scales = std::move(steps),
+                 .zeroPoints = zeroPoints,
+                 .axis = axis,
+                 .storageMin = storage.min(),
+                 .storageMax = storage.max()});
 }
 
 quant::QuantizedType scaleCovering(MLIRContext *context, const Storage &storage,
@@ -68,14 +83,50 @@ quant::QuantizedType scaleCovering(MLIRContext *context, const Storage &storage,
   return scaleType(context, storage, steps, zeroPoints, axis);
 }
 
+std::optional<std::vector<Range>> rangesAlong(const Tensor &data, int axis) {
+  constexpr double kLeastWidth = 1e-6;
+  std::vector<Range> ranges(axis < 0 ? 1 : data.shape()[axis]);
+  int64_t run = elementCount(std::span(data.shape()).subspan(axis + 1));
+  for (int64_t start = 0, turn = 0; start < data.size(); start += run, ++turn) {
+    ValueRange part = rangeOf(data.values<float>().subspan(start, run));
+    if (!part.finite)
+      return std::nullopt;
+    Range &range = ranges[turn % ranges.size()];
+    range = {std::min<double>(range.min, part.min),
+             std::max<double>(range.max, part.max)};
+  }
+  for (Range &range : ranges)
+    if (range.max - range.min <= kLeastWidth)
+      range = {std::min(range.min, -kLeastWidth / 2),
+               std::max(range.max, kLeastWidth / 2)};
+  return ranges;
+}
+
+bool canRequantize(quant::QuantizedType scale) {
+  return isa<quant::UniformQuantizedType>(scale) &&
+         llvm::is_contained({8u, 16u}, scale.getStorageTypeIntegralWidth());
+}
+
+quant::QuantizedType scaleLike(quant::QuantizedType model,
+                               const Quantization &numbers) {
+  return typeOf(model.getContext(), storageOf(model), numbers);
+}
+
 quant::QuantizedType withOtherSign(quant::QuantizedType scale) {
-  Storage from = storageOf(scale), to = from;
-  to.isSigned = !from.isSigned;
+  Storage to = storageOf(scale);
+  to.isSigned = !to.isSigned;
   Quantization numbers = *quantizationOf(scale);
+  // A byte may hold fewer bits, as it does after training for four.
+  unsigned used =
+      to.isSigned && to.bits == 8
+          ? std::max<unsigned>(llvm::bit_width(uint64_t(numbers.storageMax)), 1)
+          : to.bits;
+  int64_t shift = to.isSigned ? llvm::minIntN(used) : -llvm::minIntN(used);
   for (int64_t &zeroPoint : numbers.zeroPoints)
-    zeroPoint += to.max() - from.max();
-  return scaleType(scale.getContext(), to, numbers.scales, numbers.zeroPoints,
-                   numbers.axis);
+    zeroPoint += shift;
+  numbers.storageMin += shift;
+  numbers.storageMax += shift;
+  return typeOf(scale.getContext(), to, numbers);
 }
 
 bool isSameScale(quant::QuantizedType a, quant::QuantizedType b) {

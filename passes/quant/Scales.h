@@ -29,12 +29,27 @@ mlir::quant::QuantizedType scaleType(mlir::MLIRContext *context,
                                      llvm::ArrayRef<int64_t> zeroPoints,
                                      int axis = -1);
 
+/// A scale with the width and the sign of `model`, and these numbers.
+mlir::quant::QuantizedType scaleLike(mlir::quant::QuantizedType model,
+                                     const Quantization &numbers);
+
 /// The scale that covers each finite range, and zero. Symmetric ones have their
 /// zero point at 0.
 mlir::quant::QuantizedType scaleCovering(mlir::MLIRContext *context,
                                          const Storage &storage,
                                          llvm::ArrayRef<Range> ranges,
                                          bool symmetric, int axis = -1);
+
+/// Each channel's range, or with `axis` at -1 the whole tensor's, widened as
+/// the converter does so that it is not empty; nothing if a value is not
+/// finite.
+std::optional<std::vector<Range>> rangesAlong(const Tensor &data, int axis);
+
+/// The most that a stored bias may be: the rest of int32 is for the products.
+constexpr double kLargestBias = INT32_MAX / 2;
+
+/// Whether TFLite's Quantize converts to and from this scale.
+bool canRequantize(mlir::quant::QuantizedType scale);
 
 /// The same real numbers, stored as uint8 if they were int8, and the reverse.
 mlir::quant::QuantizedType withOtherSign(mlir::quant::QuantizedType scale);
