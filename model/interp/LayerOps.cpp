@@ -1,3 +1,5 @@
+#include "model/interp/LayerOps.h"
+
 #include "model/interp/Bindings.h"
 #include "model/kernels/Binary.h"
 #include "model/kernels/Checks.h"
@@ -60,6 +62,8 @@ private:
   bool m_channelsFirst;
 };
 
+} // namespace
+
 Window windowOf(const Call &call) {
   Layout layout(call);
   Window window;
@@ -99,6 +103,8 @@ Layer layerOf(const Call &call, const Tensor &input, Tensor weights,
           call.flag("asymmetric_quantize_inputs"),
           call.text("quantized_bias_type") == "INT32"};
 }
+
+namespace {
 
 /// Each of these gives an op's filter the axes that its kernel wants.
 using Arrange = Tensor (*)(const Tensor &);

@@ -4,6 +4,7 @@
 #include "model/kernels/FixedPoint.h"
 #include "model/kernels/Parallel.h"
 #include "model/kernels/Placement.h"
+#include "model/kernels/Rescaling.h"
 #include "model/kernels/Unary.h"
 #include "model/tensor/Convert.h"
 #include "model/tensor/Strided.h"
@@ -194,10 +195,9 @@ Tensor binaryOfQuantized(Binary op, const Tensor &left, const Tensor &right,
   requireNarrow(left, result);
   require(!isWide || (a.zeroPoint == 0 && b.zeroPoint == 0),
           "its operands' zero points must be 0");
-  // Sums and differences are taken on a common, finer scale.
-  double common = 2 * std::max(a.scale, b.scale);
+  CommonScale common(left, right);
   auto refined = [&](const Tensor &tensor, int bits, int sign = 1) {
-    auto rescale = Multiplier::of(Affine(tensor).scale / common);
+    auto rescale = Multiplier::of(common.multiplierFrom(Affine(tensor)));
     return stepsOf(tensor, [=](int32_t steps) {
       return sign * rescale(steps * (1 << bits));
     });
@@ -205,16 +205,15 @@ Tensor binaryOfQuantized(Binary op, const Tensor &left, const Tensor &right,
   switch (op) {
   case Binary::Add:
   case Binary::Sub: {
-    int bits = isWide ? 15 : 20;
-    auto rescale = Multiplier::of(common / std::ldexp(to.scale, bits));
-    return each(refined(left, bits),
-                refined(right, bits, op == Binary::Sub ? -1 : 1),
+    auto rescale = Multiplier::of(common.multiplierTo(to));
+    return each(refined(left, common.bits),
+                refined(right, common.bits, op == Binary::Sub ? -1 : 1),
                 [=](int32_t x, int32_t y) { return rescale(x + y); });
   }
   case Binary::SquaredDifference: {
     int bits = isWide ? 0 : 7;
-    auto rescale =
-        Multiplier::of(common * common / std::ldexp(to.scale, 2 * bits));
+    auto rescale = Multiplier::of(common.scale * common.scale /
+                                  std::ldexp(to.scale, 2 * bits));
     return each(
         refined(left, bits), refined(right, bits),
         [=](int32_t x, int32_t y) { return rescale((x - y) * (x - y)); });
@@ -292,18 +291,11 @@ Tensor binary(Binary op, const Tensor &left, const Tensor &right,
 
 Tensor addByShifting(Binary op, const Tensor &left, const Tensor &right,
                      const Element &result, Clamp activation) {
-  auto exponent = [](const Tensor &tensor) {
-    return tensor.dtype() == DType::I16 && tensor.quantization()
-               ? exponentOf(Affine(tensor).scale)
-               : std::nullopt;
-  };
-  std::optional<int> first = exponent(left), second = exponent(right);
-  if (!first || !second ||
-      exponentOf(Affine(result).scale) != std::max(first, second))
+  auto shifts = alignmentShifts(left, right, result);
+  if (!shifts)
     return binary(op, left, right, result, activation);
   requireNarrow(left, result);
-  int leftBits = std::max(*second - *first, 0),
-      rightBits = std::max(*first - *second, 0);
+  auto [leftBits, rightBits] = *shifts;
   int sign = op == Binary::Sub ? -1 : 1;
   return zipSteps(stepsOf(left), stepsOf(right), DType::I16,
                   Affine(result, activation), [=](int32_t x, int32_t y) {

@@ -5,6 +5,7 @@
 #include "model/kernels/Patches.h"
 #include "model/kernels/Placement.h"
 #include "model/kernels/Rearrange.h"
+#include "model/kernels/Rescaling.h"
 #include "model/kernels/Simd.h"
 #include "model/tensor/Convert.h"
 #include "model/tensor/Strided.h"
@@ -26,9 +27,7 @@ LayerMath mathOf(Layer layer, int channelAxis, bool isPlain = false) {
       !isPlain ||
       (grid && std::ranges::adjacent_find(grid->scales, std::not_equal_to()) !=
                    grid->scales.end());
-  return {layer, channelAxis,
-          layer.input.dtype == DType::U8 ? ScaleProduct::Single
-                                         : ScaleProduct::Double};
+  return {layer, channelAxis, convolutionProduct(layer)};
 }
 
 /// Each image of a batch is quantized on its own.

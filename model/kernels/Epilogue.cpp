@@ -3,6 +3,7 @@
 #include "model/kernels/Checks.h"
 #include "model/kernels/FixedPoint.h"
 #include "model/kernels/Parallel.h"
+#include "model/kernels/Rescaling.h"
 #include "model/kernels/Simd.h"
 #include "model/tensor/Convert.h"
 
@@ -30,19 +31,9 @@ std::vector<float> channelScales(const Tensor &weights, int channelAxis) {
 
 std::vector<Multiplier> channelMultipliers(const Layer &layer, int channelAxis,
                                            ScaleProduct precision) {
-  std::vector<float> scales = channelScales(layer.weights, channelAxis);
-  const Quantization &grid = *layer.weights.quantization();
-  bool isSingle = precision == ScaleProduct::Single && grid.scales.size() == 1;
-  // TFLite's per-channel kernels never read the weights' zero points.
-  for (int64_t zeroPoint : grid.zeroPoints)
-    require(isSingle || zeroPoint == 0,
-            "its weights' zero point must be 0, not ", zeroPoint);
-  Affine input(layer.input), result(layer.result);
   std::vector<Multiplier> multipliers;
-  for (float scale : scales)
-    multipliers.push_back(Multiplier::of(
-        (isSingle ? double(input.scale * scale) : double(input.scale) * scale) /
-        result.scale));
+  for (double real : realMultipliers(layer, channelAxis, precision))
+    multipliers.push_back(Multiplier::of(real));
   return multipliers;
 }
 

@@ -2,6 +2,7 @@
 
 #include "model/kernels/Checks.h"
 #include "model/kernels/Parallel.h"
+#include "model/kernels/Rescaling.h"
 #include "model/tensor/Convert.h"
 #include "model/tensor/Range.h"
 #include "model/tensor/Strided.h"
@@ -122,9 +123,7 @@ LayerMath::LayerMath(const Layer &layer, int channelAxis,
   if (m_kind != Kind::Wide)
     return;
 
-  bool isNarrow = layer.bias
-                      ? layer.bias.dtype() == DType::I32
-                      : layer.input.dtype != DType::I16 || layer.narrowSums;
+  bool isNarrow = sumsIn32Bits(layer);
   m_layer.narrowSums = isNarrow;
   m_bias =
       cast(paddedBias(layer.bias, isNarrow ? DType::I32 : DType::I64, channels),

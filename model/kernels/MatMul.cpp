@@ -1,6 +1,7 @@
 #include "model/kernels/MatMul.h"
 
 #include "model/kernels/Checks.h"
+#include "model/kernels/Rescaling.h"
 #include "model/tensor/Strided.h"
 
 #include <numeric>
@@ -46,7 +47,7 @@ std::string expandEllipsis(std::string_view term, int64_t count) {
 
 MatMul::MatMul(const Layer &layer)
     : m_shape(matrixShape(layer.weights)),
-      m_math(layer, layer.weights.rank() - 2, ScaleProduct::Single),
+      m_math(layer, layer.weights.rank() - 2, kDenseProduct),
       m_matrices(m_math.weightFactors(layer.weights)
                      .reshaped({elementCount(batchOf(m_shape)),
                                 m_shape.end()[-2], m_shape.back()})) {}
@@ -155,7 +156,9 @@ Tensor einsum(std::string_view equation, const Tensor &left,
     return tensor.reshaped(shape);
   };
   Tensor matrices = asMatrices(a, rows);
-  Tensor result = MatMul({asMatrices(b, columns)})(matrices);
+  Element sums{isFloat(left.dtype()) ? left.dtype() : DType::I32};
+  Tensor result =
+      MatMul({asMatrices(b, columns), {}, elementOf(left), sums})(matrices);
   Shape shape = batchOf(result.shape());
   shape.insert(shape.end(), freeSizes.begin(), freeSizes.end());
   return Lettered{result.reshaped(shape), batch + rows + columns}.arranged(

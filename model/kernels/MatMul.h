@@ -27,7 +27,7 @@ private:
 /// Exchanges the last two axes.
 Tensor transposeMatrices(const Tensor &tensor);
 
-/// An equation of two float operands, such as "...ab,bc->...ac".
+/// An equation of two operands, such as "...ab,bc->...ac". Integers give I32.
 Tensor einsum(std::string_view equation, const Tensor &left,
               const Tensor &right);
 
