@@ -2,6 +2,7 @@
 
 #include "model/dialect/common/Quantization.h"
 #include "model/wire/Describe.h"
+#include "passes/inspect/Guarded.h"
 #include "passes/inspect/QuantFigures.h"
 #include "passes/inspect/Save.h"
 #include "passes/inspect/Slice.h"
@@ -17,15 +18,6 @@ namespace {
 constexpr double kSameValuesDb = 80;
 constexpr size_t kSamplesToTellApart = 4;
 constexpr size_t kJobsKept = 8;
-
-template <class Work>
-auto guarded(Work work) -> llvm::Expected<decltype(work())> {
-  try {
-    return work();
-  } catch (const Error &error) {
-    return llvm::createStringError(llvm::Twine(error.what()));
-  }
-}
 
 std::unique_ptr<wire::GridT> gridAt(const Site &quantized) {
   auto grid =
@@ -212,6 +204,10 @@ Inspector::Inspector(Timeline &timeline) : m_timeline(timeline) { forget(); }
 Inspector::~Inspector() = default;
 
 void Inspector::forget() { m_memory = std::make_unique<Memory>(m_timeline); }
+
+ValuesPtr Inspector::valuesOf(const Site &site) {
+  return m_memory->valuesOf(site);
+}
 
 llvm::Expected<wire::TensorSummaryT>
 Inspector::summarize(const wire::GetTensorSummaryT &request) {

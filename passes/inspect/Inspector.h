@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/wire/Tensors_generated.h"
-#include "passes/timeline/Timeline.h"
+#include "passes/inspect/ValueSource.h"
 
 namespace irscope::inspection {
 
@@ -15,6 +15,10 @@ public:
 
   /// Lets go of the timeline's states; call it before each load.
   void forget();
+
+  Timeline &timeline() const { return m_timeline; }
+  /// Throws a sentence that says why there are none.
+  ValuesPtr valuesOf(const Site &site);
 
   llvm::Expected<wire::TensorSummaryT>
   summarize(const wire::GetTensorSummaryT &request);

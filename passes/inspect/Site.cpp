@@ -46,18 +46,6 @@ bool comesFromConstants(mlir::Value value, int &budget) {
           }));
 }
 
-/// The value that holds this one's integers: itself, what it was dequantized
-/// from, or what it is at once quantized to.
-mlir::Value carrierOf(mlir::Value value) {
-  if (quantizationOf(value))
-    return value;
-  mlir::Value other = dequantizedFrom(value);
-  if (!other && value.hasOneUse() && isQuantize(*value.user_begin()) &&
-      value.user_begin()->getNumResults() == 1)
-    other = value.user_begin()->getResult(0);
-  return other && quantizationOf(other) ? other : mlir::Value();
-}
-
 std::optional<int64_t> staticSize(const wire::TypeT &type) {
   if (type.form != wire::Form::Ranked || llvm::is_contained(type.shape, -1))
     return std::nullopt;
@@ -109,8 +97,26 @@ std::optional<Site> find(std::shared_ptr<const State> state, wire::StepId step,
   return Site{step, port, std::move(state), value};
 }
 
-/// Names a computed tensor by the op that computes it, since the quantize and
-/// dequantize ops around it come and go.
+} // namespace
+
+mlir::Value quantizedFrom(mlir::Value value) {
+  return operandOf(value, isQuantize);
+}
+
+mlir::Value dequantizedFrom(mlir::Value value) {
+  return operandOf(value, isDequantize);
+}
+
+mlir::Value carrierOf(mlir::Value value) {
+  if (quantizationOf(value))
+    return value;
+  mlir::Value other = dequantizedFrom(value);
+  if (!other && value.hasOneUse() && isQuantize(*value.user_begin()) &&
+      value.user_begin()->getNumResults() == 1)
+    other = value.user_begin()->getResult(0);
+  return other && quantizationOf(other) ? other : mlir::Value();
+}
+
 Site anchored(Site site) {
   if (isWeight(site.value))
     return site;
@@ -129,16 +135,6 @@ Site anchored(Site site) {
     value = snapshot.values[op.operands[0]].get();
   }
   return site;
-}
-
-} // namespace
-
-mlir::Value quantizedFrom(mlir::Value value) {
-  return operandOf(value, isQuantize);
-}
-
-mlir::Value dequantizedFrom(mlir::Value value) {
-  return operandOf(value, isDequantize);
 }
 
 bool isWeight(mlir::Value value) {

@@ -27,6 +27,12 @@ std::optional<Site> counterpart(Timeline &timeline, const Site &site,
 /// The operand of the quantize or dequantize op that makes `value`, or null.
 mlir::Value quantizedFrom(mlir::Value value);
 mlir::Value dequantizedFrom(mlir::Value value);
+/// The value that holds this one's integers: itself, what it was dequantized
+/// from, or what it is at once quantized to; or null.
+mlir::Value carrierOf(mlir::Value value);
+/// Names a computed tensor by the op that computes it, since the quantize and
+/// dequantize ops around it come and go.
+Site anchored(Site site);
 /// Whether `value` is a constant, or made by a few ops from constants alone.
 bool isWeight(mlir::Value value);
 

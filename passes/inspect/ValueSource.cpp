@@ -13,7 +13,7 @@ namespace {
 
 using mlir::func::FuncOp;
 
-constexpr size_t kKeptTensors = 4;
+constexpr size_t kKeptTensors = 6;
 /// Of each tensor's samples.
 constexpr size_t kKeptBytes = 32 << 20, kKeptSamples = 4096;
 

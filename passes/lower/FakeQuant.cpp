@@ -1,3 +1,5 @@
+#include "passes/lower/FakeQuant.h"
+
 #include "model/dialect/common/Constants.h"
 #include "model/dialect/common/Names.h"
 #include "model/dialect/tf/KnownIntegers.h"
@@ -16,31 +18,24 @@
 using namespace mlir;
 
 namespace irscope::lower {
-namespace {
 
 using PerAxis = quant::UniformQuantizedPerAxisType;
 
-/// The ranges of a fake-quant op: one, or one for each channel.
-struct Ranges {
-  SmallVector<double> low, high;
-};
-
-std::optional<Ranges> rangesOf(Operation *op) {
+std::optional<FakeRanges> fakeRangesOf(Operation *op) {
   if (auto args = dyn_cast<tf::FakeQuantWithMinMaxArgsOp>(op))
-    return Ranges{{args.getMin().convertToDouble()},
-                  {args.getMax().convertToDouble()}};
+    return FakeRanges{{args.getMin().convertToDouble()},
+                      {args.getMax().convertToDouble()}};
   auto low = readConstant(op->getOperand(1));
   auto high = readConstant(op->getOperand(2));
   if (!low || !high || low->dtype() != DType::F32 ||
       high->dtype() != DType::F32 || low->size() != high->size())
     return std::nullopt;
-  return Ranges{llvm::to_vector_of<double>(low->values<float>()),
-                llvm::to_vector_of<double>(high->values<float>())};
+  return FakeRanges{llvm::to_vector_of<double>(low->values<float>()),
+                    llvm::to_vector_of<double>(high->values<float>())};
 }
 
-/// The type that holds the op's values, or why there is none.
-llvm::Expected<Type> gridOf(Operation *op, bool exactBits) {
-  std::optional<Ranges> ranges = rangesOf(op);
+llvm::Expected<Type> fakeGridOf(Operation *op, bool exactBits) {
+  std::optional<FakeRanges> ranges = fakeRangesOf(op);
   if (!ranges)
     return llvm::createStringError("its range is computed at run time");
   TensorType input = typeOf(op->getOperand(0));
@@ -84,6 +79,8 @@ llvm::Expected<Type> gridOf(Operation *op, bool exactBits) {
                                           last);
 }
 
+namespace {
+
 /// Dequantize(Quantize(value)), in the shape and place of the draft's source.
 void roundTrip(Draft &draft, Value value, Value result, Type grid) {
   Type type = typeOf(result).clone(grid);
@@ -99,7 +96,7 @@ bool isOnlyQuantized(Operation *op) {
 Outcome mark(Operation *op, bool exactBits, RewriterBase &rewriter) {
   if (llvm::any_of(op->getUsers(), llvm::IsaPred<tfl::QuantizeOp>))
     return NoMatch();
-  llvm::Expected<Type> grid = gridOf(op, exactBits);
+  llvm::Expected<Type> grid = fakeGridOf(op, exactBits);
   if (!grid)
     return refuse(op, toString(grid.takeError()));
   Draft draft(op);
@@ -159,7 +156,7 @@ Outcome spread(Operation *op, RewriterBase &rewriter) {
     if (tfl::QuantizeOp quantize = quantizeBefore(input))
       input = quantize.getInput();
     auto fake = input.getDefiningOp<tf::FakeQuantWithMinMaxVarsOp>();
-    std::optional<Ranges> ranges = fake ? rangesOf(fake) : std::nullopt;
+    std::optional<FakeRanges> ranges = fake ? fakeRangesOf(fake) : std::nullopt;
     if (!ranges || ranges->low.size() != 1)
       return NoMatch();
     if (ranges->low[0] < low)
@@ -283,10 +280,10 @@ Outcome lowerFake(Operation *op, RewriterBase &rewriter) {
     if (given && !given.getValue())
       return refuse(op, "it measures its range at run time");
   }
-  llvm::Expected<Type> grid = gridOf(op, /*exactBits=*/false);
+  llvm::Expected<Type> grid = fakeGridOf(op, /*exactBits=*/false);
   if (!grid)
     return refuse(op, toString(grid.takeError()));
-  Type exact = llvm::cantFail(gridOf(op, /*exactBits=*/true));
+  Type exact = llvm::cantFail(fakeGridOf(op, /*exactBits=*/true));
   if (llvm::all_of(op->getUsers(), [&](Operation *reader) {
         return isa<tfl::QuantizeOp>(reader) &&
                llvm::is_contained({*grid, exact},

@@ -3,6 +3,7 @@
 #include "model/dialect/common/Constants.h"
 #include "passes/quant/Casts.h"
 #include "passes/quant/Kernels.h"
+#include "passes/quant/Recipes.h"
 #include "passes/quant/Scales.h"
 
 using namespace mlir;
@@ -73,7 +74,7 @@ void joinSeveralInputs(Operation *op, Value result, Sets &sets) {
 
 ScaleGroups::ScaleGroups(func::FuncOp function) {
   Sets sets;
-  std::vector<Operation *> casts, ties, fixed;
+  std::vector<Operation *> casts, ties, fixed, lstms;
   function.walk<WalkOrder::PreOrder>([&](Operation *op) {
     for (Region &region : op->getRegions())
       for (Block &block : region)
@@ -83,17 +84,22 @@ ScaleGroups::ScaleGroups(func::FuncOp function) {
       sets.add(result);
     if (scaled(op->getResults()).empty() || scaled(op->getOperands()).empty())
       return;
-    if (originOf(op->getResult(0)) != op->getResult(0))
+    if (isCastOrRange(op))
       casts.push_back(op);
     else if (sharesScale(op))
       ties.push_back(op);
     else if (hasFixedScale(op))
       fixed.push_back(op);
+    else if (isLstm(op))
+      lstms.push_back(op);
   });
 
   for (Operation *op : casts)
     if (takesScale(op->getOperand(0)))
       sets.join(op->getOperand(0), op->getResult(0));
+  for (Operation *op : lstms)
+    if (Value state = op->getOperand(lstm::kOutputState); takesScale(state))
+      sets.join(op->getResult(0), state);
   for (Operation *op : fixed)
     sets.of(op->getResult(0)).isDecided = true;
   // The quantizer's order: down through lone inputs, then up from the end.

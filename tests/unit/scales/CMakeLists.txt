@@ -1,0 +1,2 @@
+irscope_test(ArithmeticTest MLIR LINK irscope_scales)
+irscope_test(ScaleOriginTest MLIR LINK irscope_scales)
