@@ -1,11 +1,13 @@
 #include "app/cli/Session.h"
 
+#include "app/cli/OpenWorkspace.h"
 #include "app/cli/Output.h"
 #include "model/wire/Describe.h"
 
 namespace irscope {
 
-Session::Session(const Invocation &invocation) {
+Session::Session(Invocation &invocation) {
+  unfoldWorkspace(invocation, m_engine);
   wire::LoadT request;
   request.source = std::make_unique<wire::SourceT>(invocation.source);
   if (invocation.step)
@@ -13,18 +15,27 @@ Session::Session(const Invocation &invocation) {
         std::max(invocation.step->pass(),
                  invocation.from.value_or(wire::StepId()).pass());
   m_frames.load(m_engine, request, ProgressLine());
-  m_step = invocation.step.value_or(
-      wire::StepId(uint32_t(timeline().steps.size() - 1), 0));
+  // A dump may end in a crash, which is then what it has to tell.
+  const auto &steps = timeline().steps;
+  m_step = invocation.step.value_or(wire::StepId(
+      steps.back()->isRecorded ? wire::lastDone(timeline()) : steps.size() - 1,
+      0));
   require(m_step);
   if (invocation.from)
     require(*invocation.from);
 }
 
 void Session::printWarnings() const {
-  for (const auto &diagnostic : timeline().diagnostics)
+  for (const auto &diagnostic : timeline().diagnostics) {
+    const wire::StepT &step = *timeline().steps.at(diagnostic->step);
     printError((diagnostic->severity == wire::Severity::Note ? "note: "
                                                              : "warning: ") +
+               (step.status == wire::Status::Failed
+                    ? "step " + std::to_string(diagnostic->step) + ", " +
+                          step.pass + ", failed: "
+                    : "") +
                wire::diagnosticText(*diagnostic));
+  }
 }
 
 void Session::require(wire::StepId step) const {
@@ -32,9 +43,13 @@ void Session::require(wire::StepId step) const {
   std::string missing = "there is no step " + wire::stepText(step);
   if (step.pass() >= steps.size())
     throw Error(missing + ": the last is " + std::to_string(steps.size() - 1));
-  if (unsigned failed = wire::lastDone(timeline()) + 1; step.pass() >= failed) {
+  if (steps[step.pass()]->status != wire::Status::Done) {
+    unsigned failed = std::min(step.pass(), wire::lastTried(timeline()) + 1);
     std::string message = "step " + std::to_string(failed) + ", " +
-                          steps[failed]->pass + ", failed";
+                          steps[failed]->pass +
+                          (steps[failed]->status == wire::Status::Missing
+                               ? ", has no state: its result was not printed"
+                               : ", failed");
     for (const auto &diagnostic : timeline().diagnostics)
       if (diagnostic->step == failed &&
           diagnostic->severity == wire::Severity::Error)

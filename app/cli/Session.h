@@ -8,8 +8,8 @@ namespace irscope {
 /// A subcommand's engine, loaded as far as the steps that it names.
 class Session {
 public:
-  /// Throws when one of those steps has no state.
-  explicit Session(const Invocation &invocation);
+  /// Unfolds a workspace. Throws when one of those steps has no state.
+  explicit Session(Invocation &invocation);
 
   Engine &engine() { return m_engine; }
   const wire::TimelineT &timeline() const { return *m_frames.timeline(); }

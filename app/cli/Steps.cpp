@@ -18,50 +18,75 @@ QJsonObject stepJson(const wire::StepT &step, unsigned index) {
         QJsonObject{{"name", toJson(refusal->rewrite)},
                     {"reason", toJson(refusal->reason)},
                     {"needs_retraining", refusal->needsRetraining}});
-  return {{"index", qint64(index)},  {"pass", toJson(step.pass)},
-          {"enabled", step.enabled}, {"changed", step.changed},
-          {"ops", qint64(step.ops)}, {"rewrites", rewrites},
+  QJsonArray merges;
+  for (const auto &merge : step.merges)
+    merges.append(QJsonObject{{"op", toJson(merge->label)},
+                              {"caption", toJson(merge->caption)}});
+  return {{"index", qint64(index)},
+          {"pass", toJson(step.pass)},
+          {"status", QString(EnumNameStatus(step.status)).toLower()},
+          {"function", toJson(step.scope)},
+          {"merges", merges},
+          {"enabled", step.enabled},
+          {"changed", step.changed},
+          {"ops", qint64(step.ops)},
+          {"rewrites", rewrites},
           {"refusals", refusals}};
 }
 
 std::string outcomeOf(const wire::StepT &step) {
+  if (step.status != wire::Status::Done)
+    return step.status == wire::Status::Failed ? "failed" : "not printed";
   if (step.isFile)
     return step.summary;
   if (!step.enabled)
     return "switched off";
   if (size_t count = step.rewrites.size())
     return std::to_string(count) + (count == 1 ? " rewrite" : " rewrites");
-  return step.changed ? "changed" : "no change";
+  std::string outcome = step.changed ? "changed" : "no change";
+  if (size_t count = step.merges.size())
+    outcome = std::to_string(count) + (count == 1 ? " fusion" : " fusions");
+  return step.scope.empty() ? outcome : outcome + " in @" + step.scope;
 }
 
 } // namespace
 
 int steps(const Invocation &invocation, Session &session) {
   const wire::TimelineT &timeline = session.timeline();
-  unsigned last = session.step().pass();
+  unsigned last =
+      invocation.step ? session.step().pass() : timeline.steps.size() - 1;
   if (invocation.json) {
     QJsonArray list;
     for (unsigned index = 0; index <= last; ++index)
       list.append(stepJson(*timeline.steps[index], index));
     printJson({{"origin", toJson(timeline.origin)},
                {"pipeline", toJson(timeline.pipeline)},
+               {"offered_pipeline", toJson(timeline.offeredPipeline)},
                {"steps", list}});
     return 0;
   }
   std::vector<std::vector<std::string>> rows{{"step", "pass", "ops", ""}};
   for (unsigned index = 0; index <= last; ++index) {
     const wire::StepT &step = *timeline.steps[index];
-    rows.push_back({std::to_string(index), step.pass, std::to_string(step.ops),
-                    outcomeOf(step)});
+    rows.push_back(
+        {std::to_string(index), step.pass,
+         step.status == wire::Status::Done ? std::to_string(step.ops) : "",
+         outcomeOf(step)});
     unsigned number = 0;
     if (invocation.rewrites)
       for (const auto &rewrite : step.rewrites)
         rows.push_back({wire::stepText({index, ++number}), "  " + rewrite->name,
                         std::to_string(rewrite->ops),
                         rewrite->caption + "  [" + rewrite->site + "]"});
+    if (invocation.rewrites)
+      for (const auto &merge : step.merges)
+        rows.push_back({"", "  " + merge->name, "", merge->caption});
   }
   printLine(timeline.origin);
   printTable(rows);
+  if (!timeline.offeredPipeline.empty() && timeline.pipeline.empty())
+    printLine("The file names a pipeline, which --pipeline runs: " +
+              timeline.offeredPipeline);
   return 0;
 }
 

@@ -1,6 +1,7 @@
 add_subdirectory(tflite)
 add_subdirectory(graphdef)
 add_subdirectory(savedmodel)
+add_subdirectory(dump)
 
 irscope_library(irscope_companions PLAIN SOURCES Companions.cpp)
 

@@ -8,6 +8,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// Any folder may be opened by mistake, so the search for a dump has bounds.
+constexpr int kDeepestFolder = 8;
+constexpr size_t kMostEntriesWithoutMlir = 10'000;
+
 bool isThere(const fs::path &path) {
   std::error_code ignored;
   return fs::exists(path, ignored);
@@ -32,8 +36,30 @@ std::string debugFileOfGraph(const std::string &graphFile) {
   return graphFile + ".debug";
 }
 
+std::vector<std::string> filesOfDump(const std::string &folder) {
+  std::vector<std::string> files;
+  if (!savedModelIn(folder).empty())
+    return files;
+  size_t others = 0;
+  std::error_code failure, ignored;
+  for (fs::recursive_directory_iterator entry(
+           folder, fs::directory_options::skip_permission_denied, failure),
+       end;
+       entry != end && others < kMostEntriesWithoutMlir;
+       entry.increment(failure)) {
+    bool isMlir = entry->path().extension() == ".mlir";
+    others = isMlir ? 0 : others + 1;
+    if (isMlir || entry->is_directory(ignored))
+      files.push_back(entry->path());
+    if (entry.depth() == kDeepestFolder)
+      entry.disable_recursion_pending();
+  }
+  return files;
+}
+
 std::vector<std::string> filesOfModel(const std::string &path) {
-  std::vector<std::string> files{debugFileOfGraph(path)};
+  std::vector<std::string> files = filesOfDump(path);
+  files.push_back(debugFileOfGraph(path));
   std::string graph =
       fs::path(path).stem() == "saved_model" && savedModelIn(path).empty()
           ? path

@@ -18,6 +18,9 @@ std::string savedModelIn(const std::string &folder);
 SavedModelFiles savedModelFiles(const std::string &graphFile);
 std::string debugFileOfGraph(const std::string &graphFile);
 
+/// The .mlir files and the folders under a folder that is no SavedModel's.
+std::vector<std::string> filesOfDump(const std::string &folder);
+
 /// `path`, and each file or folder that exists and is read with it.
 std::vector<std::string> filesOfModel(const std::string &path);
 

@@ -88,8 +88,10 @@ const StringRef *firstLineTooDeep(Lines lines) {
 
 class TextReader {
 public:
-  TextReader(const llvm::MemoryBuffer &file, MLIRContext &context)
-      : m_name(file.getBufferIdentifier()), m_context(context) {
+  TextReader(const llvm::MemoryBuffer &file, MLIRContext &context,
+             Verify verify)
+      : m_name(file.getBufferIdentifier()), m_context(context),
+        m_verify(verify) {
     StringRef text = file.getBuffer();
     text.consume_front("\xef\xbb\xbf");
     text.split(m_lines, text.contains('\n') ? '\n' : '\r');
@@ -107,6 +109,7 @@ public:
     result.module = index < chunks.size()
                         ? readChunk(chunks[index])
                         : ModuleOp::create(UnknownLoc::get(&m_context));
+    result.offeredPipeline = m_pipeline;
     return result;
   }
 
@@ -116,7 +119,7 @@ private:
                                1);
   }
 
-  OwningOpRef<ModuleOp> parse(Lines lines) const {
+  OwningOpRef<ModuleOp> parse(Lines lines) {
     size_t skipped = lines.data() - m_lines.data();
     auto buffer = llvm::WritableMemoryBuffer::getNewUninitMemBuffer(
         skipped + (lines.back().end() - lines.front().begin()), m_name);
@@ -126,10 +129,17 @@ private:
                            (line.begin() - lines.front().begin()));
     llvm::SourceMgr sources;
     sources.AddNewSourceBuffer(std::move(buffer), {});
-    return parseSourceFile<ModuleOp>(sources, &m_context);
+    ParserConfig config(&m_context, m_verify == Verify::Now);
+    config.attachResourceParser(
+        "mlir_reproducer", [this](AsmParsedResourceEntry &entry) {
+          if (entry.getKey() == "pipeline")
+            m_pipeline = entry.parseAsString().value_or("");
+          return success();
+        });
+    return parseSourceFile<ModuleOp>(sources, config);
   }
 
-  OwningOpRef<ModuleOp> readChunk(Lines lines) const {
+  OwningOpRef<ModuleOp> readChunk(Lines lines) {
     Lines ir = withoutSurroundings(lines);
     if (const StringRef *line = firstLineTooDeep(ir.empty() ? lines : ir)) {
       emitError(locationOf(line))
@@ -157,14 +167,17 @@ private:
 
   StringRef m_name;
   MLIRContext &m_context;
+  Verify m_verify;
   SmallVector<StringRef, 0> m_lines;
+  /// Of a crash reproducer.
+  std::string m_pipeline;
 };
 
 } // namespace
 
 ReadResult readMlirText(const llvm::MemoryBuffer &file, MLIRContext &context,
-                        unsigned chunk) {
-  return TextReader(file, context).read(chunk);
+                        unsigned chunk, Verify verify) {
+  return TextReader(file, context, verify).read(chunk);
 }
 
 } // namespace irscope

@@ -6,9 +6,13 @@
 
 namespace irscope {
 
+/// A function that is printed alone cannot be verified until it is in a module.
+enum class Verify : bool { Later, Now };
+
 /// One chunk of MLIR text as people save it: with a BOM, or with log lines or
 /// page text around the IR. Locations keep the file's own line numbers.
 ReadResult readMlirText(const llvm::MemoryBuffer &file,
-                        mlir::MLIRContext &context, unsigned chunk);
+                        mlir::MLIRContext &context, unsigned chunk,
+                        Verify verify = Verify::Now);
 
 } // namespace irscope

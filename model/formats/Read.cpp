@@ -24,7 +24,7 @@ namespace {
 
 constexpr StringLiteral kKnownKinds =
     "irscope opens .tflite files and their "
-    "JSON form, SavedModels, GraphDefs and MLIR";
+    "JSON form, SavedModels, GraphDefs and MLIR, and dumps of passes";
 
 /// Files that people mistake for a model, by their first bytes.
 constexpr std::pair<std::string_view, StringLiteral> kForeignKinds[] = {
@@ -32,8 +32,8 @@ constexpr std::pair<std::string_view, StringLiteral> kForeignKinds[] = {
     {"\x93NUMPY", "a NumPy array"},
     {"\x89PNG", "a PNG image"},
     {"\xff\xd8\xff", "a JPEG image"},
-    {"\x1f\x8b", "compressed with gzip"},
-    {"\xfd\x37zXZ", "compressed with xz"},
+    {"\x1f\x8b", "compressed with gzip, and no dump of passes"},
+    {"\xfd\x37zXZ", "compressed with xz, and no dump of passes"},
     {"\xff\xfe", "UTF-16 text, which must be saved as UTF-8"},
     {"\xfe\xff", "UTF-16 text, which must be saved as UTF-8"},
     {"version https://git-lfs", "a Git LFS pointer to a model"}};
@@ -138,10 +138,16 @@ ReadResult readModel(StringRef path, MLIRContext &context,
     emitError(nowhere) << "cannot read it: " << file.getError().message();
     return {};
   }
-  ReadResult result = readContent(std::move(*file), context, options);
+  return readModel(std::move(*file), context, options);
+}
+
+ReadResult readModel(const std::shared_ptr<llvm::MemoryBuffer> &file,
+                     MLIRContext &context, const ReadOptions &options) {
+  ReadResult result = readContent(file, context, options);
   if (result.module && options.chunk >= result.chunks) {
-    emitError(nowhere) << "there is no chunk " << options.chunk
-                       << ": the last is " << result.chunks - 1;
+    emitError(UnknownLoc::get(&context))
+        << "there is no chunk " << options.chunk << ": the last is "
+        << result.chunks - 1;
     return {};
   }
   if (result.module && failed(checkLimits(*result.module)))
@@ -150,10 +156,13 @@ ReadResult readModel(StringRef path, MLIRContext &context,
       failed(checkTypeNesting(*result.module)))
     return {};
   if (result.module)
-    tf::exposeProperties(*result.module);
-  if (result.module)
-    tolerateRuntimeFaults(*result.module);
+    adoptModule(*result.module);
   return result;
+}
+
+void adoptModule(ModuleOp module) {
+  tf::exposeProperties(module);
+  tolerateRuntimeFaults(module);
 }
 
 } // namespace irscope

@@ -2,6 +2,7 @@
 
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/OwningOpRef.h"
+#include "llvm/Support/MemoryBuffer.h"
 
 namespace irscope {
 
@@ -23,10 +24,19 @@ struct ReadResult {
   mlir::OwningOpRef<mlir::ModuleOp> module;
   llvm::StringRef format;
   unsigned chunks = 1;
+  /// A pipeline that the file names, as a crash reproducer does.
+  std::string offeredPipeline = {};
 };
 
 /// Reads a model of any kind, which is told from its content and not its name.
 ReadResult readModel(llvm::StringRef path, mlir::MLIRContext &context,
                      const ReadOptions &options);
+/// The same for the bytes of one file.
+ReadResult readModel(const std::shared_ptr<llvm::MemoryBuffer> &file,
+                     mlir::MLIRContext &context, const ReadOptions &options);
+
+/// Fits a module that another program wrote, and that verifies, to our passes
+/// and writers. readModel() has done so.
+void adoptModule(mlir::ModuleOp module);
 
 } // namespace irscope

@@ -4,6 +4,7 @@
 #include "model/dialect/common/Kept.h"
 #include "model/dialect/common/Names.h"
 #include "model/dialect/common/Quantization.h"
+#include "model/dialect/tfgraph/ExecutorOps.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -51,9 +52,9 @@ DenseMap<Value, std::string> arrayKeys(func::FuncOp function) {
   SmallVector<Value> values(function.getArguments());
   llvm::StringMap<int> uses;
   countKept(function->getAttr(kept::kUnusedTensors), uses);
-  for (Operation &op : function.front()) {
-    llvm::append_range(values, op.getResults());
-    countKept(op.getAttr(kept::kIntermediates), uses);
+  for (Operation *op : executor::opsWithin(function.front())) {
+    llvm::append_range(values, op->getResults());
+    countKept(op->getAttr(kept::kIntermediates), uses);
   }
 
   DenseMap<Value, std::string> keys;

@@ -5,18 +5,27 @@
 namespace irscope::wire {
 
 unsigned lastDone(const TimelineT &timeline) {
-  unsigned last = 0;
-  while (last + 1 < timeline.steps.size() &&
-         timeline.steps[last + 1]->status == Status::Done)
-    ++last;
-  return last;
+  return clampStep(timeline, {UINT32_MAX, 0}).pass();
 }
 
 StepId clampStep(const TimelineT &timeline, StepId step) {
-  if (unsigned last = lastDone(timeline); step.pass() > last)
-    return {last, 0};
+  unsigned pass = std::min<size_t>(
+      step.pass(), std::max<size_t>(timeline.steps.size(), 1) - 1);
+  while (pass > 0 && timeline.steps[pass]->status != Status::Done)
+    --pass;
+  if (pass != step.pass())
+    return {pass, 0};
   size_t rewrites = timeline.steps[step.pass()]->rewrites.size();
   return {step.pass(), uint32_t(std::min<size_t>(step.rewrite(), rewrites))};
+}
+
+unsigned lastTried(const TimelineT &timeline) {
+  unsigned last = lastDone(timeline);
+  while (last + 1 < timeline.steps.size() &&
+         timeline.steps[last + 1]->isRecorded &&
+         timeline.steps[last + 1]->status != Status::Pending)
+    ++last;
+  return last;
 }
 
 StepId stepBefore(StepId step) {

@@ -10,6 +10,8 @@ namespace irscope::wire {
 
 /// The last step that has a state.
 unsigned lastDone(const TimelineT &timeline);
+/// The same, or a later step of a dump that has been read and has none.
+unsigned lastTried(const TimelineT &timeline);
 /// The nearest step at or before `step` that has a state.
 StepId clampStep(const TimelineT &timeline, StepId step);
 /// The step whose state `step` starts from; step 0 for itself.

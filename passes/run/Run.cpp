@@ -4,6 +4,7 @@
 #include "model/dialect/common/Entry.h"
 #include "model/dialect/common/Names.h"
 #include "model/dialect/common/Quantization.h"
+#include "model/dialect/tfgraph/ExecutorOps.h"
 #include "model/interp/Keys.h"
 #include "model/kernels/Checks.h"
 #include "model/kernels/Parallel.h"
@@ -78,7 +79,7 @@ private:
     };
 
     for (OpOperand &output : function.front().back().getOpOperands()) {
-      Value value = output.get();
+      Value value = executor::unwrapped(output.get());
       while (value.getDefiningOp() && statsRange(value.getDefiningOp()))
         value = value.getDefiningOp()->getOperand(0);
       // A pass may have removed the op that the output is named after.
@@ -90,9 +91,9 @@ private:
       return;
     for (Value input : function.getArguments())
       add(input, keys[input]);
-    for (Operation &op : function.front())
-      for (Value result : op.getResults())
-        if (!isConstantOp(&op) && keys.contains(result))
+    for (Operation *op : executor::opsWithin(function.front()))
+      for (Value result : op->getResults())
+        if (!isConstantOp(op) && keys.contains(result))
           add(result, keys[result]);
   }
 

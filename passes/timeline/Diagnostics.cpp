@@ -28,13 +28,13 @@ wire::Severity severityOf(const Diagnostic &diagnostic) {
   }
 }
 
-std::string bounded(StringRef text) {
+} // namespace
+
+std::string printable(StringRef text) {
   return llvm::json::isUTF8(text.take_front(kLongestText))
              ? text.take_front(kLongestText).str()
              : llvm::json::fixUTF8(text.take_front(kLongestText));
 }
-
-} // namespace
 
 char DiagnosticError::ID; // NOLINT(readability-identifier-naming)
 
@@ -50,7 +50,7 @@ DiagnosticLog::DiagnosticLog(MLIRContext &context, ArrayRef<std::string> files,
           m_entries.emplace_back(
               diagnostic.getLocation(),
               wire::DiagnosticT{.severity = severityOf(diagnostic),
-                                .message = bounded(diagnostic.str()),
+                                .message = printable(diagnostic.str()),
                                 .step = m_step});
       }) {}
 
@@ -68,7 +68,7 @@ void DiagnosticLog::place(wire::DiagnosticT &diagnostic, Location location,
     for (llvm::line_iterator line(**file, /*SkipBlanks=*/false);
          !line.is_at_end() && line.line_number() <= diagnostic.line; ++line)
       if (line.line_number() == diagnostic.line)
-        diagnostic.excerpt = bounded(*line);
+        diagnostic.excerpt = printable(*line);
 }
 
 std::vector<wire::DiagnosticT> DiagnosticLog::take(const State *state) {
@@ -88,7 +88,7 @@ std::vector<wire::DiagnosticT> DiagnosticLog::take(const State *state) {
     if (diagnostic.file.empty())
       for (auto [depth, frame] : llvm::enumerate(callStackOf(location)))
         diagnostic.message +=
-            (depth ? "\n  called from " : "\n  made at ") + bounded(frame);
+            (depth ? "\n  called from " : "\n  made at ") + printable(frame);
     taken.push_back(std::move(diagnostic));
   }
   m_entries.clear();

@@ -8,6 +8,9 @@
 
 namespace irscope {
 
+/// Foreign text as valid UTF-8, cut to the length of a message.
+std::string printable(llvm::StringRef text);
+
 /// An llvm::Error that knows its place.
 class DiagnosticError : public llvm::ErrorInfo<DiagnosticError> {
 public:

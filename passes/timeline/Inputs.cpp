@@ -2,12 +2,15 @@
 
 #include "model/Hash.h"
 #include "model/capture/Counting.h"
+#include "model/cost/Cost.h"
 #include "model/data/ImageFolder.h"
 #include "model/dialect/common/Entry.h"
 #include "model/formats/Companions.h"
 #include "model/formats/Read.h"
 #include "passes/catalog/Dialects.h"
 #include "passes/timeline/Diagnostics.h"
+#include "passes/timeline/DumpReader.h"
+#include "passes/timeline/Tool.h"
 
 #include "llvm/Support/FileSystem.h"
 
@@ -24,7 +27,7 @@ uint64_t stampOf(const wire::SourceT &source, bool isCompared) {
   for (const std::string &path : source.files)
     for (const std::string &file : filesOfModel(path))
       hash.add(irscope::stampOf(file));
-  hash.add(irscope::stampOf(source.debugInfo));
+  hash.add(irscope::stampOf(source.debugInfo)).add(source.optTool);
   for (const auto *names : {&source.inputNodes, &source.outputNodes}) {
     hash.add(names->size());
     for (const std::string &name : *names)
@@ -47,7 +50,27 @@ const DialectRegistry &allDialects() {
   return registry;
 }
 
+/// A file that irscope cannot read may be in dialects that the user's tool can.
+Printed printedByTool(const wire::SourceT &source, const std::string &path) {
+  if (source.optTool.empty() || source.chunk)
+    return nullptr;
+  std::optional<Tool> tool =
+      llvm::expectedToOptional(Tool::find(source.optTool));
+  return tool ? llvm::expectedToOptional(tool->print(path)).value_or(nullptr)
+              : nullptr;
+}
+
+llvm::Error refuse(const std::string &file, const std::string &cause) {
+  return llvm::make_error<DiagnosticError>(wire::DiagnosticT{
+      .severity = wire::Severity::Error, .message = cause, .file = file});
+}
+
 } // namespace
+
+wire::Measure measureOf(const Capture &capture, uint32_t rewrite) {
+  Cost total = costsOf(capture.snapshot).total;
+  return {rewrite, total.weightBytes, total.macs};
+}
 
 uint64_t stampOf(const std::string &path) {
   llvm::sys::fs::file_status status;
@@ -74,15 +97,14 @@ uint64_t stampOf(const std::string &data, const ImageOptions &options) {
 }
 
 ImageOptions imageOptionsOf(const wire::SourceT &source) {
-  return {source.resize, source.mean, source.scale, source.integerIo};
+  return {source.resize, source.mean, source.scale, hasIntegerIo(source)};
 }
 
 // Going back in time is a replay, so passes must not race.
-Inputs::Inputs(const wire::SourceT &source, bool isCompared)
+Inputs::Inputs(const wire::SourceT &source, bool isCompared, bool readsWeights)
     : context(allDialects(), MLIRContext::Threading::DISABLED),
-      descriptions(/*readWeights=*/isCompared || source.files.size() > 1),
-      viewpoint{descriptions, source.signature}, paths(source.files),
-      stamp(stampOf(source, isCompared)) {
+      descriptions(readsWeights), viewpoint{descriptions, source.signature},
+      paths(source.files), stamp(stampOf(source, isCompared)) {
   context.allowUnregisteredDialects();
   context.printOpOnDiagnostic(false);
   DialectRegistry ours;
@@ -90,6 +112,8 @@ Inputs::Inputs(const wire::SourceT &source, bool isCompared)
   for (StringRef name : ours.getDialectNames())
     context.getOrLoadDialect(name);
 }
+
+Inputs::~Inputs() = default;
 
 bool Inputs::isCurrent(const wire::SourceT &source, bool isCompared) const {
   return stamp == stampOf(source, isCompared);
@@ -108,8 +132,16 @@ llvm::Error Inputs::readFile(const wire::SourceT &source, unsigned step,
 
   DiagnosticLog log(context, paths, step);
   ReadResult read = readModel(path, context, options);
-  if (!read.module)
-    return log.takeError(path);
+  Checkpoint file;
+  if (!read.module) {
+    llvm::Error fault = log.takeError(path);
+    file.printed = printedByTool(source, path);
+    if (file.printed)
+      read = {Tool::read(file.printed, context), "MLIR text"};
+    if (!read.module)
+      return fault;
+    llvm::consumeError(std::move(fault));
+  }
   if (!source.signature.empty() &&
       !findSignature(*read.module, source.signature)) {
     emitError(UnknownLoc::get(&context))
@@ -117,7 +149,6 @@ llvm::Error Inputs::readFile(const wire::SourceT &source, unsigned step,
     return log.takeError(path);
   }
 
-  Checkpoint file;
   file.step.pass = path;
   file.step.summary = read.format;
   file.step.isFile = true;
@@ -127,20 +158,21 @@ llvm::Error Inputs::readFile(const wire::SourceT &source, unsigned step,
   if (step == 0) {
     format = read.format;
     chunks = read.chunks;
+    offeredPipeline = read.offeredPipeline;
   }
-  if (twin && step < twin->files.size())
-    identifyByStructure(draft, *twin->files[step].state, Kinship::AnotherFile,
+  if (twin && step < twin->steps.size() && twin->steps[step].state)
+    identifyByStructure(draft, *twin->steps[step].state, Kinship::AnotherFile,
                         viewpoint, kTwinSteps + step);
   else if (step > 0)
-    identifyByStructure(draft, *files.back().state, Kinship::AnotherFile,
-                        viewpoint, step);
+    identifyByStructure(draft, *last, Kinship::AnotherFile, viewpoint, step);
   else
     identifyAfresh(draft, step);
   file.state = std::make_shared<State>(std::move(draft), viewpoint);
   file.step.changed =
-      step > 0 && noteDifferences(*files.back().state, *file.state, file.step);
+      step > 0 && noteDifferences(*last, *file.state, file.step);
   file.diagnostics = log.take(file.state.get());
-  files.push_back(std::move(file));
+  last = file.state;
+  steps.push_back(std::move(file));
   return llvm::Error::success();
 }
 
@@ -149,7 +181,28 @@ Inputs::read(const wire::SourceT &source, const Report &report, bool isCompared,
              const Inputs *twin) {
   if (source.files.empty())
     return llvm::createStringError("no file was given");
-  auto inputs = std::make_unique<Inputs>(source, isCompared);
+  for (auto [step, path] : llvm::enumerate(source.files)) {
+    report({.step = uint32_t(step), .pass = path});
+    llvm::Expected<std::optional<dump::Dump>> dump = dump::openDump(path);
+    if (!dump)
+      return refuse(path, llvm::toString(dump.takeError()));
+    if (!*dump)
+      continue;
+    if (source.files.size() > 1)
+      return refuse(path, "a dump is opened alone; to compare one of its "
+                          "states with a file, write it with irscope convert");
+    if (source.chunk || !source.inputShapes.empty() ||
+        !source.inputNodes.empty() || !source.outputNodes.empty())
+      return refuse(path, "--chunk, --input-shape, --inputs and --outputs do "
+                          "not apply to a dump");
+    // A dump's weights are named after their bytes.
+    auto inputs = std::make_unique<Inputs>(source, isCompared, false);
+    inputs->m_dump = std::make_unique<DumpReader>(std::move(**dump), *inputs);
+    return inputs;
+  }
+  auto inputs = std::make_unique<Inputs>(
+      source, isCompared,
+      isCompared || source.files.size() > 1 || !source.optTool.empty());
   for (unsigned step = 0; step < source.files.size(); ++step) {
     report({.step = step, .pass = source.files[step]});
     if (llvm::Error error = inputs->readFile(source, step, twin))
@@ -158,9 +211,25 @@ Inputs::read(const wire::SourceT &source, const Report &report, bool isCompared,
   return inputs;
 }
 
+llvm::Error Inputs::readThrough(const wire::LoadT &request, bool goesOn,
+                                const Report &report) {
+  if (!m_dump)
+    return llvm::Error::success();
+  if (llvm::Error error =
+          m_dump->readThrough(request.runThrough, request.fatalSteps, report))
+    return error;
+  if (!goesOn || last || !m_dump->isRead())
+    return llvm::Error::success();
+  return state(steps.size() - 1, Detail::Weights).moveInto(last);
+}
+
+llvm::Expected<StatePtr> Inputs::state(unsigned step, Detail detail) const {
+  return m_dump ? m_dump->state(step, detail) : steps[step].state;
+}
+
 const OpNames &Inputs::names() const {
   if (!m_names)
-    m_names = namesOf(*files.back().state);
+    m_names = namesOf(*last);
   return *m_names;
 }
 

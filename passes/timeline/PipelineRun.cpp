@@ -1,6 +1,5 @@
 #include "passes/timeline/PipelineRun.h"
 
-#include "model/cost/Cost.h"
 #include "model/dialect/common/Entry.h"
 #include "model/interp/Samples.h"
 
@@ -12,47 +11,56 @@ constexpr uint32_t kMostOpsKept = 60'000;
 /// How many ops may be captured to measure the rewrites of one pass.
 constexpr size_t kMostOpsMeasured = 12'000;
 
-std::string originOf(const Plan &plan, size_t fileCount) {
-  size_t ours = llvm::count_if(
-      plan.passes, [](const PlannedPass &pass) { return pass.spec; });
-  if (plan.passes.empty())
-    return fileCount > 1 ? "Files, matched by name and structure"
-                         : "The file as it is; no passes are run";
-  if (plan.usesPreset)
-    return "irscope’s passes, in the converter’s order";
-  if (ours == 0)
-    return "MLIR’s own passes, run by irscope";
-  return ours == plan.passes.size() ? "irscope’s passes"
-                                    : "irscope’s passes and MLIR’s own";
-}
-
-wire::Measure measureOf(const Capture &capture, uint32_t rewrite) {
-  Cost total = costsOf(capture.snapshot).total;
-  return {rewrite, total.weightBytes, total.macs};
-}
-
 } // namespace
 
 const Checkpoint &PipelineRun::at(unsigned step) const {
-  return step < fileCount() ? inputs->files[step]
-                            : m_passes[step - fileCount()];
+  return step < inputCount() ? inputs->steps[step]
+                             : m_passes[step - inputCount()];
 }
 
 unsigned PipelineRun::lastDone() const {
   unsigned last = stepCount() - 1;
-  return at(last).state ? last : last - 1;
+  while (last > 0 && at(last).step.status != wire::Status::Done)
+    --last;
+  return last;
+}
+
+const StatePtr &PipelineRun::before(unsigned step) const {
+  return step == inputCount() ? inputs->last : at(step - 1).state;
+}
+
+std::string PipelineRun::origin() const {
+  const std::string &dumped = inputs->origin;
+  if (plan.passes.empty())
+    return !dumped.empty()    ? dumped
+           : inputCount() > 1 ? "Files, matched by name and structure"
+                              : "The file as it is; no passes are run";
+  size_t ours = llvm::count_if(
+      plan.passes, [](const PlannedPass &pass) { return pass.spec; });
+  std::string run =
+      tool              ? tool->name() + "’s passes"
+      : plan.usesPreset ? "irscope’s passes, in the converter’s order"
+      : ours == 0       ? "MLIR’s own passes, run by irscope"
+      : ours == plan.passes.size() ? "irscope’s passes"
+                                   : "irscope’s passes and MLIR’s own";
+  return dumped.empty() ? run : dumped + "; then " + run;
 }
 
 Runner PipelineRun::runnerFor(unsigned step) {
-  return {*inputs, jobs, plan.passes[step - fileCount()], step,
-          at(step - 1).state};
+  return {*inputs,
+          jobs,
+          plan.passes[step - inputCount()],
+          step,
+          before(step),
+          tool ? &*tool : nullptr,
+          at(step - 1).printed};
 }
 
 void PipelineRun::runThrough(unsigned last, const Report &report,
                              const PipelineRun *twin) {
   size_t valid = 0;
   while (valid < std::min(m_passes.size(), plan.passes.size()) &&
-         fileCount() + valid <= last && m_passes[valid].state &&
+         inputCount() + valid <= last && m_passes[valid].state &&
          m_passes[valid].recipe == recipeOf(plan.passes[valid]))
     ++valid;
   m_passes.resize(valid);
@@ -61,10 +69,10 @@ void PipelineRun::runThrough(unsigned last, const Report &report,
   });
   Draft spare;
   while (m_passes.size() < plan.passes.size() && stepCount() <= last &&
-         at(stepCount() - 1).state) {
+         before(stepCount())) {
     unsigned step = stepCount();
-    if (twin && step <= twin->lastDone() &&
-        twin->at(step - 1).state == at(step - 1).state &&
+    if (twin && twin->inputs == inputs && step <= twin->lastDone() &&
+        twin->before(step) == before(step) &&
         twin->at(step).recipe == recipeOf(plan.passes[m_passes.size()])) {
       m_passes.push_back(twin->at(step));
       spare = {};
@@ -84,8 +92,10 @@ void PipelineRun::checkData(const wire::SourceT &source) {
   m_dataFault.clear();
   if (data.empty())
     return;
+  StatePtr input = llvm::expectedToOptional(inputs->state(0, Detail::Outline))
+                       .value_or(nullptr);
   mlir::func::FuncOp entry =
-      chosenFunction(at(0).state->module(), source.signature);
+      input ? chosenFunction(input->module(), source.signature) : nullptr;
   if (!entry)
     m_dataFault = "there is no function to run the data through";
   else if (llvm::Expected<Samples> loaded = Samples::load(data, entry, images))
@@ -96,7 +106,8 @@ void PipelineRun::checkData(const wire::SourceT &source) {
 
 wire::TimelineT PipelineRun::describe() const {
   wire::TimelineT timeline;
-  timeline.origin = originOf(plan, fileCount());
+  timeline.origin = origin();
+  timeline.offeredPipeline = inputs->offeredPipeline;
   timeline.format = inputs->format;
   timeline.stamp = inputs->stamp;
   timeline.chunks = inputs->chunks;
@@ -127,7 +138,9 @@ wire::TimelineT PipelineRun::describe() const {
   return timeline;
 }
 
-llvm::Expected<StatePtr> PipelineRun::state(wire::StepId step) {
+llvm::Expected<StatePtr> PipelineRun::state(wire::StepId step, Detail detail) {
+  if (step.pass() < inputCount())
+    return inputs->state(step.pass(), detail);
   const Checkpoint &checkpoint = at(step.pass());
   if (step.rewrite() == 0 || step.rewrite() == checkpoint.step.rewrites.size())
     return checkpoint.state;
@@ -181,7 +194,14 @@ llvm::Expected<wire::CourseT> PipelineRun::course(unsigned pass) {
             });
         !end)
       return end.takeError();
-  course.measures.push_back(measureOf(checkpoint.state->capture(), 0));
+  if (checkpoint.measure) {
+    course.measures.push_back(*checkpoint.measure);
+    return course;
+  }
+  llvm::Expected<StatePtr> end = state({pass, 0}, Detail::Outline);
+  if (!end)
+    return end.takeError();
+  course.measures.push_back(measureOf((*end)->capture(), 0));
   return course;
 }
 

@@ -20,21 +20,26 @@ public:
   void checkData(const wire::SourceT &source);
   wire::TimelineT describe() const;
 
-  /// Of the steps that have been tried; only the last may have no state.
-  size_t stepCount() const { return fileCount() + m_passes.size(); }
+  /// Of the inputs, and the passes that have been tried on them.
+  size_t stepCount() const { return inputCount() + m_passes.size(); }
   const Checkpoint &at(unsigned step) const;
   unsigned lastDone() const;
   /// These two take steps that have a state.
-  llvm::Expected<StatePtr> state(wire::StepId step);
+  llvm::Expected<StatePtr> state(wire::StepId step, Detail detail);
   llvm::Expected<wire::CourseT> course(unsigned pass);
 
   /// Owns the context, so it comes before all that holds IR.
   const std::shared_ptr<Inputs> inputs;
   Plan plan;
+  /// Runs the plan in our place, if there is one.
+  std::optional<Tool> tool;
   Jobs jobs;
 
 private:
-  size_t fileCount() const { return inputs->files.size(); }
+  size_t inputCount() const { return inputs->steps.size(); }
+  /// What the pass at `step` starts from; null when that is not there.
+  const StatePtr &before(unsigned step) const;
+  std::string origin() const;
   Runner runnerFor(unsigned step);
   /// A state that a replay has left, or null.
   StatePtr kept(wire::StepId step) const;

@@ -5,6 +5,7 @@
 #include "passes/catalog/CatalogPass.h"
 #include "passes/timeline/Diagnostics.h"
 #include "passes/timeline/Identify.h"
+#include "passes/timeline/Merges.h"
 
 #include "mlir/IR/Verifier.h"
 #include "mlir/Pass/PassManager.h"
@@ -34,7 +35,7 @@ LogicalResult Runner::runOurs(Draft &draft, Checkpoint &into,
     uint64_t key = Hash()
                        .add(m_inputs.stamp)
                        .add(m_before->fingerprint())
-                       .add(m_pass.written.text())
+                       .add(m_pass.jobText)
                        .add(m_pass.dataStamp);
     if (!m_jobs.results.contains(key)) {
       if (m_jobs.defer) {
@@ -93,8 +94,22 @@ LogicalResult Runner::runUpstream(Draft &draft, Checkpoint &into) {
   return success();
 }
 
+LogicalResult Runner::runInTool(Draft &draft, Checkpoint &into) {
+  MLIRContext &context = m_inputs.context;
+  if (!m_printed)
+    if (llvm::Error error = m_tool->print(*draft.module).moveInto(m_printed))
+      return emitError(UnknownLoc::get(&context),
+                       llvm::toString(std::move(error)));
+  into.printed = m_tool->run(m_pass.written, m_printed, into.step, context);
+  into.step.changed = into.printed && into.printed != m_printed;
+  if (into.step.changed)
+    draft = {Tool::read(into.printed, context)};
+  return success(into.printed && draft.module);
+}
+
 Checkpoint Runner::run(Draft &spare, const Report &report) {
-  Checkpoint result{.step = m_pass.step, .recipe = recipeOf(m_pass)};
+  Checkpoint result{
+      .step = m_pass.step, .recipe = recipeOf(m_pass), .printed = m_printed};
   result.step.status = wire::Status::Failed;
   DiagnosticLog log(m_inputs.context, m_inputs.paths, m_step);
   if (m_pass.step.enabled) {
@@ -104,6 +119,7 @@ Checkpoint Runner::run(Draft &spare, const Report &report) {
                                      {.names = &m_inputs.names(),
                                       .record = &result.step},
                                      report)
+               : m_tool    ? runInTool(draft, result)
                            : runUpstream(draft, result)) ||
         (result.step.changed && failed(verify(*draft.module)))) {
       result.step.rewrites.clear();
@@ -132,6 +148,8 @@ Checkpoint Runner::run(Draft &spare, const Report &report) {
           std::make_shared<State>(std::move(draft), m_inputs.viewpoint);
       if (!m_pass.spec)
         noteDifferences(*m_before, *result.state, result.step);
+      if (m_tool)
+        noteMerges(*m_before, *result.state, result.step);
     }
   }
   if (!result.state)

@@ -2,7 +2,7 @@
 
 #include "passes/rewrite/PassRun.h"
 #include "passes/timeline/Inputs.h"
-#include "passes/timeline/Pipeline.h"
+#include "passes/timeline/Tool.h"
 
 namespace irscope {
 
@@ -16,10 +16,13 @@ struct Jobs {
 /// Runs one pass of a timeline on the state before it.
 class Runner {
 public:
+  /// With a `tool`, the pass is one of its, and `printed` is null or the state
+  /// before as it printed that.
   Runner(Inputs &inputs, Jobs &jobs, const PlannedPass &pass, unsigned step,
-         StatePtr before)
+         StatePtr before, const Tool *tool, Printed printed)
       : m_inputs(inputs), m_jobs(jobs), m_pass(pass), m_step(step),
-        m_before(std::move(before)) {}
+        m_before(std::move(before)), m_tool(tool),
+        m_printed(std::move(printed)) {}
 
   /// `spare` is a clone of the state before, or empty. A pass that changes
   /// nothing leaves one for the next.
@@ -33,12 +36,15 @@ private:
   mlir::LogicalResult runOurs(Draft &draft, Checkpoint &into,
                               RunSettings settings, const Report &report);
   mlir::LogicalResult runUpstream(Draft &draft, Checkpoint &into);
+  mlir::LogicalResult runInTool(Draft &draft, Checkpoint &into);
 
   Inputs &m_inputs;
   Jobs &m_jobs;
   const PlannedPass &m_pass;
   unsigned m_step;
   StatePtr m_before;
+  const Tool *m_tool;
+  Printed m_printed;
 };
 
 /// Equal for two passes that give the same result on the same state.

@@ -16,8 +16,7 @@ uint64_t opOf(const RewriteSite &site, const Inputs &inputs) {
       return id;
   if (uint64_t id = site.spelledId())
     return id;
-  auto port =
-      wire::findTensor(inputs.files.back().state->capture().snapshot, site.op);
+  auto port = wire::findTensor(inputs.last->capture().snapshot, site.op);
   return port ? port->op() : 0;
 }
 
@@ -38,6 +37,8 @@ llvm::Error checkSkips(const wire::SourceT &source) {
 
 void assignSkips(const wire::SourceT &source, const Inputs &inputs,
                  Plan &plan) {
+  if (!inputs.last)
+    return;
   for (const std::string &text : source.skips) {
     RewriteSite site = *RewriteSite::parse(text);
     uint64_t op = opOf(site, inputs);

@@ -67,9 +67,9 @@ wire::TimelineT Engine::load(wire::LoadT request, const Report &report) {
             if (report)
               report(progress);
           }));
-      if (stoppedIn)
+      request.runThrough = wire::lastTried(timeline);
+      if (stoppedIn && stoppedIn->first < timeline.steps.size())
         markFailed(timeline, stoppedIn->first, stoppedIn->second);
-      request.runThrough = wire::lastDone(timeline);
       for (const auto &result : timeline.jobResults)
         request.jobResults.push_back(
             std::make_unique<wire::JobResultT>(*result));
@@ -79,8 +79,14 @@ wire::TimelineT Engine::load(wire::LoadT request, const Report &report) {
     } catch (const Death &death) {
       if (latest && latest->isBaseline)
         throw Error(death.sentence("running the other side of the comparison"));
-      if (latest && latest->step >= request.source->files.size()) {
-        stoppedIn = {latest->step, death.sentence("running " + latest->pass)};
+      if (latest && latest->isRecorded && !death.cancelled &&
+          !std::ranges::count(request.fatalSteps, latest->step)) {
+        request.fatalSteps.push_back(latest->step);
+      } else if (latest && latest->step >= request.source->files.size()) {
+        stoppedIn = {
+            latest->step,
+            death.sentence((latest->isRecorded ? "reading " : "running ") +
+                           latest->pass)};
         request.runThrough = latest->step - 1;
       } else if (latest) {
         throw Fault({.severity = wire::Severity::Error,

@@ -99,7 +99,7 @@ wire::LoadT Loader::requestFor(const wire::SourceT &source,
 Engine::Report Loader::reporter(size_t fileCount) {
   return [this, fileCount](const wire::ProgressT &progress) {
     QString name = QString::fromStdString(progress.pass);
-    Activity activity{progress.step < fileCount
+    Activity activity{progress.step < fileCount || progress.isRecorded
                           ? "Reading " + QFileInfo(name).fileName()
                           : "Running " + name,
                       int(progress.done), int(progress.total)};
@@ -179,7 +179,7 @@ void Loader::accept(const wire::SourceT &source, Reason reason,
   m_source = m_loadedSource = source;
   m_timeline = loaded.timeline;
   m_frame = loaded.frame;
-  unsigned last = wire::lastDone(*m_timeline);
+  unsigned last = wire::lastTried(*m_timeline);
   wire::LoadT request = requestFor(source, last);
   if (reason == Reason::Open)
     request.baseline.reset();

@@ -81,6 +81,9 @@ QString outcomeOf(const wire::StepT &step, const Frame &frame) {
                                 : grouped(count)) +
                     word;
   QString ops = counts.empty() ? "no op differs" : counts.join(", ");
+  if (!step.merges.empty())
+    return " made " + counted(step.merges.size(), "fusion", "fusions") + ": " +
+           ops + ".";
   if (step.rewrites.empty())
     return ": " + ops + ".";
   return " made " + counted(step.rewrites.size(), "rewrite", "rewrites") +
@@ -112,12 +115,17 @@ QString positionText(const wire::TimelineT &timeline, wire::StepId id) {
   return place("Pass ", id.pass() + 1 - files, timeline.steps.size() - files);
 }
 
-Spans captionOf(const wire::TimelineT &timeline, const Frame &frame) {
+Spans captionOf(const wire::TimelineT &timeline, const Frame &frame,
+                uint64_t selected) {
   const wire::StepT *step = stepAt(timeline, frame.step);
   if (!step)
     return {};
   if (frame.step.rewrite())
     return rewriteCaption(*step->rewrites[frame.step.rewrite() - 1], frame);
+  for (const auto &merge : step->merges)
+    if (merge->subject == selected &&
+        frame.comparison == Comparison::StepBefore)
+      return rewriteCaption(*merge, frame);
   QString name = text(step->pass), summary = text(step->summary).trimmed();
   if (step->isFile)
     name = QFileInfo(name).fileName();
@@ -131,6 +139,8 @@ Spans captionOf(const wire::TimelineT &timeline, const Frame &frame) {
                   : "Press Ctrl+F to search, or Ctrl+K for every command.")};
   if (!summary.isEmpty() && !summary.endsWith('.'))
     summary += '.';
+  if (!step->merges.empty())
+    summary = text(step->merges[0]->caption) + ' ' + summary;
   // The counts come first, since a long summary is cut short.
   return {bold(name), plain(outcomeOf(*step, frame)), muted(summary)};
 }

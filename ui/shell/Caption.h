@@ -9,6 +9,7 @@ namespace irscope {
 /// "Rewrite 13 of 24", "Pass 3 of 20", "Input".
 QString positionText(const wire::TimelineT &timeline, wire::StepId step);
 /// What the frame's step did, with the labels of its ops in bold.
-Spans captionOf(const wire::TimelineT &timeline, const Frame &frame);
+Spans captionOf(const wire::TimelineT &timeline, const Frame &frame,
+                uint64_t selected = 0);
 
 } // namespace irscope

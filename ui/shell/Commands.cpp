@@ -1,5 +1,6 @@
 #include "ui/shell/Commands.h"
 
+#include "ui/shell/Files.h"
 #include "ui/shell/MainWindow.h"
 #include "ui/shell/Menus.h"
 #include "ui/shell/Windows.h"
@@ -22,6 +23,10 @@ Commands::Commands(Document &document, QWidget *window,
     : QObject(window), m_document(document), m_window(window),
       m_isShown(std::move(isShown)) {
   open = add("File", "Open…", {QKeySequence::Open});
+  connect(
+      add("File", "Open a dump’s folder…", {Qt::CTRL | Qt::SHIFT | Qt::Key_O}),
+      &QAction::triggered, this,
+      [this] { askToOpenFolder(m_document, m_window); });
   addWindowCommands();
   find = add("View", "Search", {QKeySequence::Find, Qt::Key_Slash});
   // These are the doors to the lists of commands, and so are in none.

@@ -69,6 +69,11 @@ void openSource(Document &document, const wire::SourceT &source) {
   auto workspace = std::ranges::find_if(source.files, isWorkspacePath);
   if (workspace == source.files.end())
     document.open(source);
+  else if (source.files.size() > 1)
+    Q_EMIT document.failed(
+        {.severity = wire::Severity::Error,
+         .message = "a workspace names its own files; open it alone",
+         .file = *workspace});
   else
     Notebook::of(document).open(QString::fromStdString(*workspace));
 }
@@ -127,6 +132,16 @@ void askToOpen(Document &document, QWidget *window) {
   QObject::connect(
       dialog, &QFileDialog::filesSelected, window,
       [&document](const QStringList &paths) { openPaths(document, paths); });
+  dialog->open();
+}
+
+void askToOpenFolder(Document &document, QWidget *window) {
+  QFileDialog *dialog = makeDialog(
+      document, window, "Open a dump’s or a SavedModel’s folder", {});
+  dialog->setFileMode(QFileDialog::Directory);
+  QObject::connect(
+      dialog, &QFileDialog::fileSelected, window,
+      [&document](const QString &path) { openPaths(document, {path}); });
   dialog->open();
 }
 

@@ -27,6 +27,7 @@ void setData(Document &document, const QString &data);
 QString fileNames(const wire::SourceT &source);
 
 void askToOpen(Document &document, QWidget *window);
+void askToOpenFolder(Document &document, QWidget *window);
 void askForData(Document &document, QWidget *window);
 /// Goes on to their options.
 void askForImages(Document &document, QWidget *window);

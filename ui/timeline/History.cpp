@@ -18,6 +18,9 @@ std::string sentenceFor(const wire::TimelineT &timeline,
   if (dated.step.rewrite())
     return step.rewrites[dated.step.rewrite() - 1]->caption;
   const wire::Event &event = dated.event;
+  for (const auto &merge : step.merges)
+    if (merge->subject == event.op() || merge->subject == event.heir())
+      return merge->caption;
   const std::string &kind = step.kinds[event.kind()];
   if (event.op() != op)
     return "Absorbed a " + kind + ".";

@@ -20,6 +20,15 @@ QString fieldName(const wire::PassOptionT &option) {
   return "option:" + QString::fromStdString(option.name);
 }
 
+/// A tool tells of a pass's options only once that has run.
+std::pair<unsigned, std::string> formKey(unsigned pass,
+                                         const wire::StepT &step) {
+  std::string key = step.pass;
+  for (const auto &option : step.options)
+    key += " " + option->name;
+  return {pass, key};
+}
+
 } // namespace
 
 PassSettings::PassSettings(Document &document, QWidget *parent)
@@ -80,7 +89,7 @@ void PassSettings::showPage() {
   bool options =
       step.switches.empty() || (m_prefersOptions && !step.options.empty());
   if (options) {
-    if (m_formFor != std::pair(m_pass, step.pass))
+    if (m_formFor != formKey(m_pass, step))
       buildForm(step);
     fillForm(step);
   }
@@ -91,7 +100,7 @@ void PassSettings::showPage() {
 }
 
 void PassSettings::buildForm(const wire::StepT &step) {
-  m_formFor = {m_pass, step.pass};
+  m_formFor = formKey(m_pass, step);
   auto *form = new QWidget;
   QVBoxLayout *column = makeColumn(form, {18, 2, 14, 2}, 3);
   for (const auto &option : step.options) {

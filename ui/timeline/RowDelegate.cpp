@@ -29,7 +29,8 @@ struct RowPainter {
   const wire::StepT &step = model.stepOf(row);
   wire::StepId current = model.currentStep();
   QString title = index.data().toString();
-  bool checked = index.data(Qt::CheckStateRole).toInt() == Qt::Checked;
+  bool checked =
+      step.isRecorded || index.data(Qt::CheckStateRole).toInt() == Qt::Checked;
   QRect text = rect.adjusted(58, 0, -17, 0);
 
   bool isCurrent() const { return row.isStep() && row.step() == current; }
@@ -57,6 +58,14 @@ struct RowPainter {
       paintIcon(painter, place, "check", t.canvas);
   }
 
+  /// In the place of a tick, on a row that cannot be switched.
+  void dot(const QColor &color, qreal radius = 4) {
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(color);
+    painter.drawEllipse(QRectF(RowDelegate::checkBox(rect)).center(), radius,
+                        radius);
+  }
+
   void rail(qreal top, qreal bottom, bool applied) {
     qreal x = QRectF(RowDelegate::checkBox(rect)).center().x();
     painter.fillRect(QRectF(x - 1, top, 2, bottom - top),
@@ -76,7 +85,9 @@ struct RowPainter {
       note = {"waiting", t.changedText, uiFont(12)};
       icon = "waiting";
     } else if (step.status == wire::Status::Pending) {
-      note.text = "not run";
+      note.text = step.isRecorded ? "not read" : "not run";
+    } else if (step.status == wire::Status::Missing) {
+      note.text = "not printed";
     } else if (row.pass == 0) {
       note = {grouped(step.ops), color, font};
     } else if (!step.changed) {
@@ -105,6 +116,8 @@ struct RowPainter {
     if (row.kind == Row::File)
       paintIcon(painter, RowDelegate::checkBox(rect), "file",
                 active ? t.accent : t.mutedText);
+    else if (step.isRecorded)
+      dot(active ? t.accent : idle ? stronger(t.outline, 110) : t.faintText);
     else
       tick(active ? t.accent : idle ? stronger(t.outline, 110) : t.faintText);
     if (unfolds(step))
@@ -163,6 +176,26 @@ struct RowPainter {
     paintSpans(painter, {text.topLeft(), QSize(room, text.height())}, name);
     paintSpans(painter, text.adjusted(room + kGap, 0, 0, 0), label,
                Qt::ElideMiddle);
+  }
+
+  void merge() {
+    bool applied = isApplied(0), here = model.isSelected(row);
+    bool isLast = row.index + 1 == step.merges.size();
+    rail(rect.top(), isLast ? QRectF(rect).center().y() : rect.bottom() + 1,
+         applied);
+    dot(applied ? t.accent : stronger(t.outline, 110), here ? 5 : 3);
+    QFont font = uiFont(12, here ? QFont::DemiBold : QFont::Normal);
+    paintSpans(painter, text,
+               {{title + "  ",
+                 here      ? t.accent
+                 : applied ? t.text
+                           : t.faintText,
+                 font},
+                {QString::fromStdString(step.merges[row.index]->label),
+                 here      ? t.accent
+                 : applied ? t.mutedText
+                           : t.faintText,
+                 font}});
   }
 
   void skipped() {
@@ -261,6 +294,9 @@ void RowDelegate::paint(QPainter *painter, const QStyleOptionViewItem &option,
     break;
   case Row::Skipped:
     each.skipped();
+    break;
+  case Row::Merge:
+    each.merge();
     break;
   case Row::Switch:
     each.toggle();

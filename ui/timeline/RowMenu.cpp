@@ -63,12 +63,12 @@ struct MenuWriter {
 
 void fillRowMenu(QMenu &menu, Document &document, const RowModel &model,
                  const Row &row) {
-  if (row.kind == Row::Fold)
+  if (row.kind == Row::Fold || row.kind == Row::Merge)
     return;
   MenuWriter writer{menu, document};
   const std::string &name = model.nameOf(row), &toggled = model.switchOf(row);
   bool isApplication = row.kind == Row::Rewrite || row.kind == Row::Skipped;
-  if (row.kind != Row::File)
+  if (model.isCheckable(row))
     writer.addSwitch(name, "Switch off " + name, "Switch on " + name);
   if (isApplication)
     writer.addSwitch(toggled, "Skip this application",
@@ -84,7 +84,7 @@ void fillRowMenu(QMenu &menu, Document &document, const RowModel &model,
   if (row.isStep() && model.stepOf(row).status == wire::Status::Done)
     writer.addComparison("Pin as the base of the diff",
                          {Comparison::Pinned, row.step()});
-  if (row.kind != Row::File)
+  if (model.isCheckable(row))
     writer.addComparison("Compare with and without " + name,
                          withAndWithout(name));
   if (isApplication)

@@ -5,13 +5,6 @@
 #include "ui/style/TextLine.h"
 
 namespace irscope {
-namespace {
-
-bool isCheckable(const Row &row) {
-  return row.kind != Row::File && row.kind != Row::Fold;
-}
-
-} // namespace
 
 RowModel::RowModel(Document &document, QObject *parent)
     : QAbstractListModel(parent), m_document(document) {
@@ -42,6 +35,8 @@ const std::string &RowModel::nameOf(const Row &row) const {
     return step.rewrites[row.index - 1]->name;
   if (row.kind == Row::Skipped)
     return step.skipped[row.count - 1]->name;
+  if (row.kind == Row::Merge)
+    return step.merges[row.index]->name;
   return row.kind == Row::Switch ? step.switches[row.index]->name : step.pass;
 }
 
@@ -50,6 +45,16 @@ const std::string &RowModel::switchOf(const Row &row) const {
     return stepOf(row).rewrites[row.index - 1]->site;
   return row.kind == Row::Skipped ? stepOf(row).skipped[row.count - 1]->site
                                   : nameOf(row);
+}
+
+bool RowModel::isCheckable(const Row &row) const {
+  return row.kind != Row::File && row.kind != Row::Fold &&
+         row.kind != Row::Merge && !stepOf(row).isRecorded;
+}
+
+bool RowModel::isSelected(const Row &row) const {
+  return row.kind == Row::Merge && row.step() == m_document.step() &&
+         stepOf(row).merges[row.index]->subject == m_document.selection().op;
 }
 
 bool RowModel::isHit(const Row &row) const {
@@ -84,7 +89,9 @@ int RowModel::rowCount(const QModelIndex &parent) const {
 
 QString RowModel::title(const Row &row) const {
   if (row.kind == Row::Fold)
-    return counted(row.count, "pass", "passes") + ": no change";
+    return counted(row.count, "pass", "passes") +
+           (stepOf(row).status == wire::Status::Pending ? ": not read yet"
+                                                        : ": no change");
   QString name = QString::fromStdString(nameOf(row));
   // Models are often all called "model", and told apart by their folders.
   return row.kind == Row::File ? name.section('/', -2) : name;
@@ -102,6 +109,8 @@ QString RowModel::tip(const Row &row) const {
       text += each->summary;
   if (row.kind == Row::Rewrite)
     text += "\n" + step.rewrites[row.index - 1]->caption;
+  if (row.kind == Row::Merge)
+    text += step.merges[row.index]->caption;
   if (row.kind == Row::Rewrite || row.kind == Row::Skipped)
     text += "\n--skip " + switchOf(row);
   return QString::fromStdString(text).trimmed();
@@ -112,6 +121,8 @@ QString RowModel::spoken(const Row &row) const {
   QStringList parts{title(row)};
   if (row.kind == Row::Rewrite)
     parts << QString::fromStdString(step.rewrites[row.index - 1]->caption);
+  else if (row.kind == Row::Merge)
+    parts << QString::fromStdString(step.merges[row.index]->caption);
   else if (row.kind == Row::Skipped)
     parts << "skipped at " +
                  QString::fromStdString(step.skipped[row.count - 1]->label);

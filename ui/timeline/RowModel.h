@@ -24,6 +24,10 @@ public:
   const std::string &switchOf(const Row &row) const;
   wire::StepId currentStep() const;
   /// Whether a breakpoint stops at the row, or at one folded into it.
+  /// Whether it stands for something that can be switched off.
+  bool isCheckable(const Row &row) const;
+  /// Whether it is a merge whose op is selected.
+  bool isSelected(const Row &row) const;
   bool isHit(const Row &row) const;
   bool isPinned(const Row &row) const;
   /// Ticks or unticks it, if it has a checkbox.

@@ -149,7 +149,8 @@ void RowView::keyPressEvent(QKeyEvent *event) {
   default:
     QListView::keyPressEvent(event);
   }
-  if (row = m_model->rows()[currentIndex().row()]; row.isStep())
+  if (row = m_model->rows()[currentIndex().row()];
+      row.isStep() || row.kind == Row::Merge)
     Q_EMIT rowClicked(row);
 }
 

@@ -8,8 +8,9 @@ namespace {
 
 bool isQuiet(const wire::StepT &step, unsigned pass,
              const wire::SourceT &source) {
-  return !step.isFile && step.status == wire::Status::Done && step.enabled &&
-         !step.changed && !unfolds(step) &&
+  bool isUnread = step.isRecorded && step.status == wire::Status::Pending;
+  return !step.isFile && (step.status == wire::Status::Done || isUnread) &&
+         step.enabled && !step.changed && !unfolds(step) &&
          std::ranges::all_of(step.switches,
                              [](const auto &each) { return each->enabled; }) &&
          std::ranges::none_of(source.options, [pass](const auto &option) {
@@ -33,6 +34,8 @@ void addPass(std::vector<Row> &rows, const wire::StepT &step, unsigned pass,
     while (skips < step.skipped.size() && step.skipped[skips]->after == i)
       rows.push_back({pass, Row::Skipped, i, ++skips});
   }
+  for (uint32_t i = 0; expanded && i < step.merges.size(); ++i)
+    rows.push_back({pass, Row::Merge, i});
 }
 
 bool isFoldOpen(const Expansion &expansion, unsigned first, unsigned end) {
@@ -45,7 +48,8 @@ bool isFoldOpen(const Expansion &expansion, unsigned first, unsigned end) {
 } // namespace
 
 bool unfolds(const wire::StepT &step) {
-  return !step.rewrites.empty() || !step.skipped.empty();
+  return !step.rewrites.empty() || !step.skipped.empty() ||
+         !step.merges.empty();
 }
 
 void Expansion::toggle(const Row &row) {

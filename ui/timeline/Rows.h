@@ -8,13 +8,14 @@ namespace irscope {
 
 /// One line of the timeline, or of a pass's list of switches.
 struct Row {
-  /// A Fold stands for a run of passes that changed nothing.
-  enum Kind : uint8_t { File, Fold, Pass, Rewrite, Skipped, Switch };
+  /// A Fold stands for a run of passes that changed nothing, and a Merge for
+  /// ops that became one in a pass that has no rewrites.
+  enum Kind : uint8_t { File, Fold, Pass, Rewrite, Skipped, Merge, Switch };
 
   uint32_t pass = 0;
   Kind kind = File;
   /// A rewrite's number, from 1; that of the rewrite before a skipped one; or
-  /// the index of a switch.
+  /// the index of a merge or a switch.
   uint32_t index = 0;
   /// The passes in a fold; a skip's number, from 1; or how often a switch's
   /// rewrite applied.

@@ -178,7 +178,7 @@ void TimeActions::addComparisons() {
           Qt::Key_T, Comparison::Toggled, [this]() -> Found {
             const auto &step =
                 *m_document.timeline()->steps[m_document.step().pass()];
-            if (step.isFile)
+            if (step.isFile || step.isRecorded)
               return std::nullopt;
             return withAndWithout(rewrite() ? rewrite()->name : step.pass);
           });

@@ -5,13 +5,14 @@
 #include "ui/style/TextLine.h"
 #include "ui/timeline/BreakpointList.h"
 #include "ui/timeline/PassSettings.h"
+#include "ui/timeline/PipelineHint.h"
 #include "ui/timeline/RowDelegate.h"
 #include "ui/timeline/RowView.h"
 #include "ui/timeline/Scrubber.h"
 #include "ui/timeline/TimeActions.h"
+#include "ui/timeline/ToolActions.h"
 
 #include <QAction>
-#include <QLabel>
 
 namespace irscope {
 
@@ -29,6 +30,7 @@ TimelinePanel::TimelinePanel(Document &document, QWidget *parent)
   column->addWidget(m_steps, 1);
   auto *actions = new TimeActions(document, this);
   column->addWidget(new BreakpointList(document, *actions));
+  addToolActions(document, *this);
 
   connect(actions->showHistory, &QAction::triggered, this,
           &TimelinePanel::historyWanted);
@@ -45,6 +47,8 @@ TimelinePanel::TimelinePanel(Document &document, QWidget *parent)
     m_expansion = {};
     showStep();
   });
+  connect(&document, &Document::selectionChanged, m_steps->viewport(),
+          qOverload<>(&QWidget::update));
   // A rerun may move the step, and leaves the cursor on the row that caused it.
   connect(&document, &Document::timelineChanged, this, [this] {
     if (m_document.step() != m_step)
@@ -74,27 +78,6 @@ QWidget *TimelinePanel::makeHeader() {
   return header;
 }
 
-QWidget *TimelinePanel::makeHint() {
-  auto *text = new QLabel("No passes have run. Choose a pipeline to watch this "
-                          "model being converted, one rewrite at a time.");
-  text->setWordWrap(true);
-  setLook(text, "muted");
-  QPushButton *button =
-      makeButton("choosePipeline", "Choose a pipeline…", "primary");
-  button->setFixedHeight(32);
-  connect(button, &QPushButton::clicked, this, &TimelinePanel::pipelineWanted);
-
-  QFrame *card = makeFrame("card");
-  QVBoxLayout *inside = makeColumn(card, {14, 12, 14, 14}, 12);
-  inside->addWidget(text);
-  inside->addWidget(button);
-  auto *hint = new QWidget;
-  QVBoxLayout *outside = makeColumn(hint, {16, 10, 16, 0});
-  outside->addWidget(card);
-  outside->addStretch(1);
-  return hint;
-}
-
 void TimelinePanel::showTimeline() {
   auto timeline = m_document.timeline();
   if (!timeline)
@@ -105,8 +88,12 @@ void TimelinePanel::showTimeline() {
 
   bool bare = timeline->steps.size() == 1;
   auto *column = static_cast<QVBoxLayout *>(layout());
-  if (bare && !m_hint)
-    column->addWidget(m_hint = makeHint(), 1);
+  if (bare && !m_hint) {
+    auto *hint = new PipelineHint(m_document);
+    connect(hint, &PipelineHint::pipelineWanted, this,
+            &TimelinePanel::pipelineWanted);
+    column->addWidget(m_hint = hint, 1);
+  }
   if (m_hint)
     m_hint->setVisible(bare);
   m_steps->setMaximumHeight(bare ? RowDelegate::kRowHeight : QWIDGETSIZE_MAX);
@@ -131,9 +118,13 @@ void TimelinePanel::showRows() {
 }
 
 void TimelinePanel::choose(const Row &row) {
-  if (row.isStep() &&
-      m_steps->rowModel().stepOf(row).status == wire::Status::Done)
+  const wire::StepT &step = m_steps->rowModel().stepOf(row);
+  uint64_t subject =
+      row.kind == Row::Merge ? step.merges[row.index]->subject : 0;
+  if ((row.isStep() || subject) && step.status == wire::Status::Done)
     m_document.goTo(row.step());
+  if (subject)
+    m_document.select({subject}, /*reveal=*/true);
   m_settingsPass = row.pass;
   showTimeline();
 }

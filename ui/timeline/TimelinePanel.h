@@ -31,7 +31,6 @@ Q_SIGNALS:
 
 private:
   QWidget *makeHeader();
-  QWidget *makeHint();
   void showTimeline();
   void showStep(bool movesCursor = true);
   void showRows();

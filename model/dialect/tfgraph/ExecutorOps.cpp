@@ -103,6 +103,16 @@ SmallVector<Value> dataOf(ValueRange values) {
 
 bool isWrapper(Operation *op) { return isa_and_present<GraphOp, IslandOp>(op); }
 
+std::vector<Operation *> opsWithin(Block &block) {
+  std::vector<Operation *> ops;
+  for (Operation &op : block)
+    if (isWrapper(&op))
+      llvm::append_range(ops, opsWithin(op.getRegion(0).front()));
+    else
+      ops.push_back(&op);
+  return ops;
+}
+
 Value unwrapped(Value value) {
   while (isWrapper(value.getDefiningOp()) && !isControl(value))
     value = value.getDefiningOp()->getRegion(0).front().back().getOperand(

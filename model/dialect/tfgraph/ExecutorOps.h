@@ -21,6 +21,8 @@ llvm::SmallVector<mlir::Value> dataOf(mlir::ValueRange values);
 
 /// Whether `op` is a graph or an island, which only holds other ops.
 bool isWrapper(mlir::Operation *op);
+/// A block's ops in order, with each wrapper replaced by the ops that it holds.
+std::vector<mlir::Operation *> opsWithin(mlir::Block &block);
 /// The value that a wrapper's result hands on; any other value itself.
 mlir::Value unwrapped(mlir::Value value);
 
