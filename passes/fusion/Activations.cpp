@@ -19,6 +19,15 @@ bool canClampItsResult(Operation *op) {
                               tfl::AveragePool2DOp, tfl::MaxPool2DOp>(op);
 }
 
+/// An activation gives the same results before such an op as after it.
+bool onlyMovesValues(Operation *op) {
+  using namespace tfl;
+  return isa<ConcatenationOp, PackOp, UnpackOp, SplitOp, SplitVOp, SliceOp,
+             StridedSliceOp, GatherOp, ReshapeOp, TransposeOp, PadOp,
+             MirrorPadOp, BatchToSpaceNdOp, DepthToSpaceOp, SpaceToDepthOp,
+             ResizeNearestNeighborOp>(op);
+}
+
 /// relu(op(x) {NONE})  ->  op(x) {RELU}
 Outcome fuseIntoProducer(Operation *relu, RewriterBase &rewriter) {
   Operation *producer = relu->getOperand(0).getDefiningOp();
@@ -26,9 +35,13 @@ Outcome fuseIntoProducer(Operation *relu, RewriterBase &rewriter) {
     return NoMatch();
   std::string name = mention(producer);
   if (!canClampItsResult(producer))
-    return refuse(producer, "it follows " + name + ", and TFLite's " +
-                                titleOf(producer) +
-                                " cannot apply an activation");
+    return refuse(producer,
+                  "it follows " + name + ", and TFLite's " + titleOf(producer) +
+                      " cannot apply an activation",
+                  false,
+                  onlyMovesValues(producer)
+                      ? "Apply it before " + name + ", to each input."
+                      : "");
   // ReLU6 includes a ReLU.
   if (activationOf(producer) != "NONE" &&
       !(activationOf(producer) == "RELU" && isa<tfl::Relu6Op>(relu)))
@@ -104,7 +117,8 @@ Outcome replaceWithHardSwish(tfl::MulOp outer, RewriterBase &rewriter) {
     if (auto refusal = refuseIfShared(inner, outer))
       return *refusal;
     if (!isF32(x) || !isF32(outer.getOutput()))
-      return refuse(outer, "its ops are quantized, and each rounds its result");
+      return refuse(outer, "its ops are quantized, and each rounds its result",
+                    false, "Fuse them in the float model, before quantizing.");
 
     std::string caption =
         "Replaced the ops that end in " + mention(outer) + " with a HardSwish.";

@@ -77,17 +77,20 @@ std::optional<Outcome> refuseIfShared(Operation *producer, Operation *reader) {
     return std::nullopt;
   if (other->hasTrait<OpTrait::IsTerminator>())
     return refuse(producer, mention(producer) + "'s result is also an output",
-                  true);
+                  true, "Take that output after " + mention(reader) + ".");
   return refuse(
       other, mention(producer) + "'s result is also read by " + mention(other),
-      true);
+      true,
+      "Let " + mention(other) + " read " + mention(reader) +
+          "'s result instead.");
 }
 
 std::optional<Outcome> refuseIfRescales(Operation *op) {
   if (getElementTypeOrSelf(op->getOperand(0)) ==
       getElementTypeOrSelf(op->getResult(0)))
     return std::nullopt;
-  return refuse(op, mention(op) + " also changes the tensor's scale or type");
+  return refuse(op, mention(op) + " also changes the tensor's scale or type",
+                false, "Fuse it in the float model, before quantizing.");
 }
 
 void addName(RewriterBase &rewriter, Operation *survivor, Operation *other) {

@@ -8,6 +8,7 @@
 #include "passes/fusion/ByConstant.h"
 #include "passes/fusion/Edits.h"
 #include "passes/fusion/Layer.h"
+#include "passes/fusion/Obstacles.h"
 #include "passes/fusion/Parts.h"
 #include "passes/fusion/QuantizedWeights.h"
 #include "passes/fusion/Rewrites.h"
@@ -113,8 +114,10 @@ std::optional<Outcome> takeOver(RewriterBase &rewriter, const Layer &layer,
       differs(arithmetic.constant->get()) ||
       (readsWeights && differs(oldWeights)) ||
       (!isAbsent(oldBias) && differs(oldBias)))
-    return refuse(layer.op, name + " does not work in float32, so its weights "
-                                   "and bias cannot change exactly");
+    return refuse(layer.op,
+                  name + " does not work in float32, so its weights "
+                         "and bias cannot change exactly",
+                  false, "Fold it in the float model, before quantizing.");
 
   std::optional<Tensor> constant = readConstant(arithmetic.constant->get());
   std::optional<Tensor> weights = !readsWeights ? Tensor()
@@ -169,30 +172,10 @@ std::optional<Outcome> takeOver(RewriterBase &rewriter, const Layer &layer,
 std::optional<Outcome> refuseIfNegates(const ByConstant &arithmetic) {
   if (!isa<tfl::SubOp>(arithmetic.op) || !arithmetic.constantIsFirst())
     return std::nullopt;
-  return refuse(arithmetic.op, "it subtracts from the constant, and a bias "
-                               "cannot change a sign");
-}
-
-/// Names the op that keeps `arithmetic` from a layer a little further up.
-Outcome refuseIfLayerIsNear(const ByConstant &arithmetic) {
-  constexpr int kFurthest = 4;
-  Operation *obstacle = arithmetic.input.getDefiningOp();
-  Operation *op = obstacle;
-  for (int distance = 0; op && distance < kFurthest; ++distance) {
-    bool clamps = isa<tfl::ReluOp, tfl::Relu6Op, tfl::Relu1Op>(op);
-    if (auto other = ByConstant::of(op);
-        other && isa<tfl::AddOp, tfl::SubOp, tfl::MulOp>(op))
-      op = other->input.getDefiningOp();
-    else if (clamps || isa<tfl::BatchToSpaceNdOp>(op))
-      op = op->getOperand(0).getDefiningOp();
-    else
-      break;
-    if (Layer::of(op))
-      return refuse(obstacle,
-                    mention(obstacle) + " stands between it and " + mention(op),
-                    clamps || activationOf(op) != "NONE");
-  }
-  return NoMatch();
+  return refuse(arithmetic.op,
+                "it subtracts from the constant, and a bias "
+                "cannot change a sign",
+                false, "Write it as a multiplication by -1 and an addition.");
 }
 
 /// layer(x) + c  ->  layer(x) {bias + c}, and the same for a factor.
@@ -202,15 +185,16 @@ Outcome fuseIntoPrevious(Operation *op, RewriterBase &rewriter) {
     return NoMatch();
   std::optional<Layer> layer = Layer::of(arithmetic->input.getDefiningOp());
   if (!layer)
-    return refuseIfLayerIsNear(*arithmetic);
+    return refuseForDistance(*arithmetic);
 
   std::string name = mention(layer->op);
   bool scales = isa<tfl::MulOp>(op);
   if (!arithmetic->isPerChannel(layer->channels()))
-    return refuse(op, "its constant is " +
-                          shapeText(shapeOf(arithmetic->constant->get())) +
-                          ", not one value for each of " + name +
-                          "'s channels");
+    return refuse(op,
+                  "its constant is " +
+                      shapeText(shapeOf(arithmetic->constant->get())) +
+                      ", not one value for each of " + name + "'s channels",
+                  true, "Use one value for each channel.");
   // Even a result of open rank has an axis of channels.
   bool addsAxes = shapeOf(arithmetic->constant->get()).size() >
                   std::max<size_t>(shapeOf(layer->result()).size(), 1);
@@ -220,12 +204,8 @@ Outcome fuseIntoPrevious(Operation *op, RewriterBase &rewriter) {
     return refuse(op, "it also changes the shape of " + name + "'s result");
   if (auto refusal = refuseIfNegates(*arithmetic))
     return *refusal;
-  if (StringRef activation = activationOf(layer->op); activation != "NONE")
-    return refuse(layer->op,
-                  name + " applies " + activationTitle(activation) +
-                      " first, and " + (scales ? "a factor" : "an offset") +
-                      " cannot move back through that",
-                  true);
+  if (activationOf(layer->op) != "NONE")
+    return refuseForActivation(*arithmetic, layer->op);
   if (auto refusal = refuseIfShared(layer->op, op))
     return *refusal;
   if (auto refusal = takeOver(rewriter, *layer, *arithmetic, Side::AfterLayer))
@@ -275,13 +255,14 @@ Outcome fuseIntoLayer(const ByConstant &arithmetic, const Layer &layer,
                   true);
   if (!scales && isAbsent(layer.bias->get()) &&
       shapeOf(arithmetic.constant->get()).size() == 1)
-    return refuse(layer.op, name + " has no bias to take the offsets");
+    return refuse(layer.op, name + " has no bias to take the offsets", false,
+                  "Give " + name + " a bias.");
   if (!scales && !dense &&
       layer.op->getAttrOfType<StringAttr>("padding") != "VALID")
     return refuse(layer.op,
                   name + " pads its input with zeros, which a bias would "
                          "offset too",
-                  true);
+                  true, "Give " + name + " VALID padding.");
   if (auto refusal = takeOver(rewriter, layer, arithmetic, Side::BeforeLayer))
     return *refusal;
 

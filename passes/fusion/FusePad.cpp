@@ -25,20 +25,24 @@ Outcome fuseInto(Operation *pad, Operation *conv, RewriterBase &rewriter) {
     return NoMatch();
   std::string name = mention(conv);
   if (conv->getAttrOfType<StringAttr>("padding") != "VALID")
-    return refuse(conv, name + " adds padding of its own as well");
+    return refuse(conv, name + " adds padding of its own as well", false,
+                  "Pad once, by the whole amount, and give " + name +
+                      " VALID padding.");
 
   bool volume = isa<tfl::Conv3DOp>(conv);
   size_t rank = volume ? 5 : 4;
   std::vector<int64_t> amounts = readIntegers(pad->getOperand(1));
   ArrayRef<int64_t> input = shapeOf(pad->getOperand(0));
   ArrayRef<int64_t> filter = shapeOf(conv->getOperand(1));
+  std::string useSame = "Remove it, and give " + name + " SAME padding.";
   if (amounts.size() != 2 * rank)
     return refuse(pad, "the amounts that it pads are not constant");
   if (amounts[0] || amounts[1] || amounts[2 * rank - 2] || amounts.back())
     return refuse(pad, "it pads the batch or the channels, which a convolution "
                        "cannot");
-  if (isa<tfl::PadV2Op>(pad) && readUniform(pad->getOperand(2)) != 0.0f)
-    return refuse(pad, "it does not pad with zeros", true);
+  if (isa<tfl::MirrorPadOp>(pad) ||
+      (isa<tfl::PadV2Op>(pad) && readUniform(pad->getOperand(2)) != 0.0f))
+    return refuse(pad, "it does not pad with zeros", true, useSame);
 
   for (auto [index, axis] :
        llvm::enumerate(ArrayRef(kAxes).take_back(rank - 2))) {
@@ -47,8 +51,10 @@ Outcome fuseInto(Operation *pad, Operation *conv, RewriterBase &rewriter) {
     int64_t size = input.size() == rank ? input[index + 1] : -1;
     int64_t window = filter.size() == rank ? filter[index + !volume] : -1;
     if (stride < 1 || window < 1 || (size < 0 && stride > 1))
-      return refuse(conv, "SAME padding depends on the " + axis.name +
-                              ", which is not fixed");
+      return refuse(conv,
+                    "SAME padding depends on the " + axis.name +
+                        ", which is not fixed",
+                    false, "Convert the model with a fixed input shape.");
     // How far the last window's start lies from the input's end.
     int64_t covered =
         stride == 1 || size % stride == 0 ? stride : size % stride;
@@ -60,7 +66,7 @@ Outcome fuseInto(Operation *pad, Operation *conv, RewriterBase &rewriter) {
                                   "SAME padding would add {4} and {5}",
                                   axis.name, before, after, name, total / 2,
                                   total - total / 2),
-                    true);
+                    true, useSame);
   }
   if (auto refusal = refuseIfRescales(pad))
     return *refusal;
@@ -76,11 +82,12 @@ Outcome fuseInto(Operation *pad, Operation *conv, RewriterBase &rewriter) {
 
 Rewrite fusePad() {
   return Rewrite{"fuse-pad", "Turn a Pad into a convolution's SAME padding"}
-      .on<tfl::PadOp, tfl::PadV2Op>([](Operation *pad, RewriterBase &rewriter) {
-        return tryReaders(pad->getResult(0), [&](Operation *reader) {
-          return fuseInto(pad, reader, rewriter);
-        });
-      });
+      .on<tfl::PadOp, tfl::PadV2Op, tfl::MirrorPadOp>(
+          [](Operation *pad, RewriterBase &rewriter) {
+            return tryReaders(pad->getResult(0), [&](Operation *reader) {
+              return fuseInto(pad, reader, rewriter);
+            });
+          });
 }
 
 } // namespace irscope

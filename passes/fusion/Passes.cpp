@@ -45,6 +45,26 @@ PassSpec withoutOptions(std::string name, std::string summary,
           [rewrites](const PassOptions &) { return inRounds({rewrites}); }};
 }
 
+/// The converter's canonicalization makes every constant an arith.constant. We
+/// do so for the op that a rewrite has just changed, so that it costs no step.
+void makeConstantsPlain(Rewrite::Rule &rule) {
+  rule.apply = [apply = std::move(rule.apply)](Operation *op,
+                                               RewriterBase &rewriter) {
+    static const Rewrite::Rule plain =
+        canonical::usePlainConstant().rules.front();
+    Outcome outcome = apply(op, rewriter);
+    if (auto *done = std::get_if<Applied>(&outcome); done && done->subject)
+      for (Value operand : llvm::to_vector(done->subject->getOperands()))
+        if (Operation *constant = operand.getDefiningOp();
+            constant && constant->getName().getStringRef() == plain.root &&
+            constant->hasOneUse()) {
+          rewriter.setInsertionPoint(constant);
+          plain.apply(constant, rewriter);
+        }
+    return outcome;
+  };
+}
+
 std::vector<Phase> optimizePhases(const PassOptions &options) {
   // Shapes of several ops come first, before a smaller rewrite breaks them up.
   std::vector<Rewrite> spanning = {fuseGelu(),
@@ -96,6 +116,9 @@ std::vector<Phase> optimizePhases(const PassOptions &options) {
                            fuseMatMulReshapedTranspose(false)});
   if (!options.get<bool>("enable-strict-qdq-mode"))
     last.push_back(removeRequantize());
+  if (canonicalizes)
+    for (Rewrite &rewrite : llvm::concat<Rewrite>(main, last))
+      llvm::for_each(rewrite.rules, makeConstantsPlain);
   return inRounds({spanning, main, last});
 }
 

@@ -13,6 +13,9 @@ struct Refused {
   mlir::Operation *culprit;
   std::string reason;
   bool needsRetraining;
+  std::string fix = {};
+  /// Other ops that would have gone, had it applied.
+  std::vector<mlir::Operation *> stranded = {};
 };
 
 struct Applied {
@@ -26,9 +29,11 @@ using Outcome = std::variant<NoMatch, Refused, Applied>;
 /// The shape is there and a condition fails. `culprit` is the op in the way;
 /// `reason` is a clause in the user's terms, such as "conv1's result is also
 /// read by add". `needsRetraining`: no fix would keep the model's function.
+/// `fix` is a sentence on what the model's author can do about it.
 inline Outcome refuse(mlir::Operation *culprit, const llvm::Twine &reason,
-                      bool needsRetraining = false) {
-  return Refused{culprit, reason.str(), needsRetraining};
+                      bool needsRetraining = false,
+                      const llvm::Twine &fix = "") {
+  return Refused{culprit, reason.str(), needsRetraining, fix.str()};
 }
 
 /// `subject` is the op left at the centre of the change, or null; it absorbs

@@ -37,7 +37,16 @@ LogicalResult verifyScales(Operation *op) {
   return success();
 }
 
-LogicalResult verifyOne(Operation *op) {
+LogicalResult verifyAll(ModuleOp module, Recorder &) {
+  bool allPass = true;
+  module.walk(
+      [&](Operation *op) { allPass &= succeeded(verifyForRuntime(op)); });
+  return success(allPass);
+}
+
+} // namespace
+
+LogicalResult verifyForRuntime(Operation *op) {
   if (tfl::isUnchecked(op) && isa<tfl::RuntimeTypesOpInterface>(op) &&
       (failed(tfl::verifyConstraints(op)) || failed(tfl::checkOp(op))))
     return failure();
@@ -46,14 +55,6 @@ LogicalResult verifyOne(Operation *op) {
   std::string fault = tfl::runtimeFault(op);
   return fault.empty() ? success() : op->emitOpError(fault);
 }
-
-LogicalResult verifyAll(ModuleOp module, Recorder &) {
-  bool allPass = true;
-  module.walk([&](Operation *op) { allPass &= succeeded(verifyOne(op)); });
-  return success(allPass);
-}
-
-} // namespace
 
 PassSpec runtimeVerify() {
   return {

@@ -65,7 +65,7 @@ func.func @wrong_shape(%x: !x, %w: !w, %b: !v) -> (!x, tensor<1x3x2xf32>, !x) {
 func.func @after_relu(%x: !x, %w: !w, %b: !v) -> !x {
   %c = arith.constant dense<2.0> : !v
   %0 = "tfl.fully_connected"(%x, %w, %b) <#dense_relu> : (!x, !w, !v) -> !x
-  // expected-remark @+1 {{applies ReLU first, and a factor cannot move back through that (a fix needs retraining)}}
+  // expected-remark @+1 {{applies ReLU first, and a scale and an offset cannot move back through that (a fix needs retraining)}}
   %1 = "tfl.mul"(%0, %c) <#none> : (!x, !v) -> !x
   // expected-remark @+1 {{the Mul stands between it and the FullyConnected}}
   %2 = "tfl.add"(%1, %c) <#none> : (!x, !v) -> !x
