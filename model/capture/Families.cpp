@@ -1,5 +1,7 @@
 #include "model/capture/Families.h"
 
+#include "model/dialect/common/Names.h"
+
 #include "llvm/Support/Regex.h"
 
 namespace irscope {
@@ -11,7 +13,7 @@ using wire::Family;
 /// row that matches wins.
 constexpr std::pair<Family, const char *> kPatterns[] = {
     {Family::Custom, "^custom"},
-    {Family::Quantization, "quant|^[qds]cast$|^stats|^densify$"},
+    {Family::Quantization, "quant|^[qds]cast$|^dumptensor$|^stats|^densify$"},
     {Family::Convolution, "conv([123]d|$|olution|v2)"},
     {Family::Dense, "matmul|matvec|fullyconnected|einsum|^dot|embedding"},
     {Family::Recurrent, "lstm|rnn|svdf|gru"},
@@ -34,6 +36,9 @@ constexpr std::pair<Family, const char *> kPatterns[] = {
 
 Family familyOf(mlir::Operation *op) {
   std::string mnemonic = op->getName().stripDialect().lower();
+  // A call whose title says what it computes has the colour of that.
+  if (mnemonic == "partitionedcall")
+    mnemonic = llvm::StringRef(titleOf(op)).split(' ').first.lower();
   llvm::erase(mnemonic, '_');
   for (auto [family, pattern] : kPatterns)
     if (llvm::Regex(pattern).match(mnemonic))

@@ -13,13 +13,13 @@ namespace irscope::interp {
 
 using kernels::require;
 
-Bound bindingOf(Operation *op) {
+Bound kernelNamed(StringRef name) {
   static const llvm::StringMap<Bound> byName = [] {
     llvm::StringMap<Bound> all;
     auto add = [&](ArrayRef<Binding> table, bool needsRun) {
       for (const Binding &binding : table)
-        for (StringRef name : llvm::split(binding.names, ' '))
-          all[name] = {binding.kernel, needsRun};
+        for (StringRef listed : llvm::split(binding.names, ' '))
+          all[listed] = {binding.kernel, needsRun};
     };
     for (auto table :
          {arrayBindings(), layerBindings(), mathBindings(), searchBindings()})
@@ -28,12 +28,18 @@ Bound bindingOf(Operation *op) {
       add(table, true);
     return all;
   }();
+  return byName.lookup(name);
+}
+
+Bound bindingOf(Operation *op) {
+  if (Kernel kernel = integerLayerKernel(op))
+    return {kernel};
   StringRef name = op->getName().getStringRef();
   if (name != "tfl.builtin" && name != "tfl.custom")
-    return byName.lookup(name);
+    return kernelNamed(name);
   StringRef kind = name.split('.').second;
   auto code = op->getAttrOfType<StringAttr>((kind + "_code").str());
-  return code ? byName.lookup((kind + "." + code.strref()).str()) : Bound();
+  return code ? kernelNamed((kind + "." + code.strref()).str()) : Bound();
 }
 
 std::vector<Tensor> execute(Kernel kernel, const Call &call) {

@@ -37,6 +37,10 @@ struct Bound {
   bool needsRun = false;
 };
 Bound bindingOf(mlir::Operation *op);
+/// The row of the op tables that lists this name.
+Bound kernelNamed(llvm::StringRef name);
+/// Null unless `op` is a TensorFlow convolution or product of int32 values.
+Kernel integerLayerKernel(mlir::Operation *op);
 
 /// Runs a kernel, and checks its results against their declared types.
 std::vector<Tensor> execute(Kernel kernel, const Call &call);

@@ -1,5 +1,6 @@
 #include "model/interp/Run.h"
 #include "model/kernels/Checks.h"
+#include "model/kernels/Quantize.h"
 #include "model/kernels/Slice.h"
 #include "model/tensor/Strided.h"
 #include "model/tensor/Visit.h"
@@ -62,6 +63,25 @@ Results callOp(const Call &call) {
   return call.run().call(call.text(either(call, "f", "callee")),
                          call.operands());
 }
+
+/// While TensorFlow's quantizer is at work, a call of a float function may take
+/// and give quantized values.
+Results partitionedCall(const Call &call) {
+  if (!call.op()->hasAttr("_tfl_quant_trait"))
+    return callOp(call);
+  Tensors values = call.operands();
+  for (Tensor &value : values)
+    if (value.quantization())
+      value = dequantize(value);
+  values = call.run().call(call.text("f"), std::move(values));
+  for (auto [index, value] : llvm::enumerate(values))
+    if (call.result(index).quantization)
+      value = quantizeTo(value, call.result(index));
+  return values;
+}
+
+/// The inspectors show its operand. The path that it names is never written.
+Results dumpTensor(const Call &) { return {}; }
 
 Results composite(const Call &call) {
   return call.run().call(call.text("decomposition_subgraph_index"),
@@ -158,8 +178,9 @@ Results tableSize(const Call &call) {
 constexpr Binding kBindings[] = {
     {"tfl.while builtin.WHILE tf.While", whileOp},
     {"tfl.if builtin.IF tf.If", ifOp},
-    {"func.call tf.LegacyCall tf.PartitionedCall tf.StatefulPartitionedCall",
-     callOp},
+    {"func.call tf.LegacyCall tf.StatefulPartitionedCall", callOp},
+    {"tf.PartitionedCall", partitionedCall},
+    {"tf.DumpTensor", dumpTensor},
     {"builtin.STABLEHLO_COMPOSITE", composite},
     {"tfl.call_once", callOnce},
 

@@ -11,9 +11,11 @@
 namespace irscope::kernels {
 namespace {
 
-std::vector<Tensor> planesOf(const Tensor &tensor, int axis, const char *role) {
+std::vector<Tensor> planesOf(const Tensor &tensor, int axis, const char *role,
+                             bool sumsIntegers = false) {
   requireRank(tensor, 5, role);
-  require(tensor.dtype() == DType::F32 && tensor.size() > 0,
+  // Of integers, only TensorFlow's plain sums are there.
+  require(tensor.size() > 0 && (tensor.dtype() == DType::F32 || sumsIntegers),
           "it has no kernel for the ", tensor, " ", role);
   return unpack(tensor, axis, tensor.shape()[axis]);
 }
@@ -24,16 +26,18 @@ Tensor finish(const std::vector<Tensor> &planes, const Layer &layer) {
   if (layer.bias)
     requireShape(layer.bias, channels, "bias");
   return binary(Binary::Add, sums,
-                layer.bias ? layer.bias : Tensor::zeros(DType::F32, channels),
-                {}, layer.activation);
+                layer.bias ? layer.bias : Tensor::zeros(sums.dtype(), channels),
+                {sums.dtype()}, layer.activation);
 }
 
 } // namespace
 
 Tensor convolveVolume(const Tensor &input, const Layer &layer,
                       const VolumeWindow &window) {
-  std::vector<Tensor> planes = planesOf(input, 1, "input");
-  std::vector<Tensor> taps = planesOf(layer.weights, 0, "filter");
+  bool sumsIntegers = layer.result.dtype == DType::I32;
+  Element sum{sumsIntegers ? DType::I32 : DType::F32};
+  std::vector<Tensor> planes = planesOf(input, 1, "input", sumsIntegers);
+  std::vector<Tensor> taps = planesOf(layer.weights, 0, "filter", sumsIntegers);
   const Shape &shape = input.shape(), &filter = layer.weights.shape();
   require(filter[3] == shape[4], "its ", input, " input does not fit its ",
           filter, " filter");
@@ -41,15 +45,20 @@ Tensor convolveVolume(const Tensor &input, const Layer &layer,
   std::vector<Tensor> sums(
       sweep.output,
       Tensor::zeros(
-          DType::F32,
+          sum.dtype,
           {shape[0], window.plane.sweep(0, shape[2], filter[1]).output,
            window.plane.sweep(1, shape[3], filter[2]).output, filter[4]}));
   for (int64_t tap = 0; tap < sweep.taps; ++tap) {
-    Convolution kernel({transpose(taps[tap], {3, 0, 1, 2})}, shape[4]);
+    Convolution kernel(
+        {transpose(taps[tap], {3, 0, 1, 2}).withQuantizationOf(layer.weights),
+         {},
+         layer.input,
+         sum},
+        shape[4]);
     for (int64_t at = 0; at < sweep.output; ++at)
       if (int64_t from = sweep.position(at, tap); sweep.holds(from))
-        sums[at] =
-            binary(Binary::Add, sums[at], kernel(planes[from], window.plane));
+        sums[at] = binary(Binary::Add, sums[at],
+                          kernel(planes[from], window.plane), sum);
   }
   return finish(sums, layer);
 }

@@ -16,6 +16,8 @@ std::string camelCase(StringRef snake) {
     StringRef spelt = llvm::StringSwitch<StringRef>(word)
                           .CaseLower("2d", "2D")
                           .CaseLower("3d", "3D")
+                          .Case("conv2d", "Conv2D")
+                          .Case("conv3d", "Conv3D")
                           .CaseLower("lstm", "LSTM")
                           .CaseLower("matmul", "MatMul")
                           .CaseLower("nd", "ND")
@@ -135,10 +137,27 @@ bool scopeSuffices(StringRef scope, StringRef leaf, const Layer *layer) {
   return StringRef(letters).contains_insensitive(leaf.rtrim("0123456789V"));
 }
 
+/// What a function of TensorFlow's quantizer does: "conv2d" for
+/// quantized_conv2d_with_bias_fn_0. Empty for any other name.
+StringRef jobOf(StringRef function) {
+  if (function == "quantize_i8" || function == "dequantize_i8")
+    return function.split('_').first;
+  if (!function.contains("_fn") || !(function.consume_front("composite_") ||
+                                     function.consume_front("quantized_")))
+    return "";
+  for (StringRef rest : {"_with_", "_float_output", "_fn"})
+    function = function.split(rest).first;
+  return function;
+}
+
 } // namespace
 
 std::string titleOf(Operation *op) {
   StringRef full = op->getName().getStringRef();
+  if (full == "tf.PartitionedCall")
+    if (auto callee = op->getAttrOfType<FlatSymbolRefAttr>("f");
+        callee && !jobOf(callee.getValue()).empty())
+      return camelCase(jobOf(callee.getValue())) + " call";
   auto [dialect, name] = full.split('.');
   if (dialect == "tf" || dialect == "tf_executor")
     return name.str();

@@ -33,6 +33,10 @@ mlir::OpFoldResult ConstOp::fold(FoldAdaptor) {
   return constantAttr(getResult());
 }
 
+void ConstOp::getAsmResultNames(mlir::OpAsmSetValueNameFn setName) {
+  setName(getResult(), "cst");
+}
+
 mlir::LogicalResult ConstOp::verify() {
   // One value may stand for all elements.
   if (failed(mlir::verifyCompatibleShape(constantAttr(getResult()).getType(),

@@ -1,6 +1,7 @@
 #ifndef IRSCOPE_TF_OPS
 #define IRSCOPE_TF_OPS
 
+include "mlir/IR/OpAsmInterface.td"
 include "mlir/Interfaces/SideEffectInterfaces.td"
 include "model/dialect/common/Interfaces.td"
 
@@ -34,7 +35,8 @@ class SameShapeOp<string mnemonic, dag args> : TfOp<mnemonic, args, (outs T:$out
 
 //===- Constants and identities -===//
 
-def Tf_ConstOp : TfOp<"Const", (ins ElementsAttr:$value), (outs T:$output), [ConstantLike]> {
+def Tf_ConstOp : TfOp<"Const", (ins ElementsAttr:$value), (outs T:$output),
+    [ConstantLike, DeclareOpInterfaceMethods<OpAsmOpInterface, ["getAsmResultNames"]>]> {
   let hasFolder = 1;
   let hasVerifier = 1;
 }
@@ -44,6 +46,17 @@ foreach name = ["Identity", "PlaceholderWithDefault", "Snapshot", "StopGradient"
 foreach name = ["CheckNumerics", "PreventGradient"] in
   def Tf_#name#Op : SameShapeOp<name, (ins T:$input, OptionalAttr<StrAttr>:$message)>;
 def Tf_IdentityNOp : TfOp<"IdentityN", (ins Tensors:$input), (outs Tensors:$output)>;
+
+//===- Calls and probes, which stay even when nothing reads them -===//
+
+defvar Text = OptionalAttr<StrAttr>;
+
+def Tf_PartitionedCallOp : DescribedOp<Tf_Dialect, "PartitionedCall",
+    (ins Tensors:$args, AnyAttr:$f, Text:$config, Text:$config_proto, Text:$executor_type),
+    (outs Tensors:$output)>;
+def Tf_DumpTensorOp : DescribedOp<Tf_Dialect, "DumpTensor",
+    (ins T:$input, Text:$log_dir_path, Text:$file_name, Flag<"true">:$enabled, Text:$func_name,
+         Text:$node_name), (outs)>;
 
 //===- Pointwise ops -===//
 

@@ -182,8 +182,8 @@ mlir::Type Body::resultType(const Node &node, mlir::OperationName kind,
     sizes = listedShape(node, "output_shapes", index);
   // Tools that edit a GraphDef leave these stale, so there they serve only
   // where nothing better is to be had.
-  if (!sizes &&
-      (!kind.isRegistered() || (index == 0 && !m_facts.kinds.empty())))
+  if (!sizes && (!kind.isRegistered() || runsFunctions(node) ||
+                 (index == 0 && !m_facts.kinds.empty())))
     sizes = listedShape(node, "_output_shapes", index);
   if (sizes && m_facts.shapesHold)
     return tensorType(*sizes, element);

@@ -45,6 +45,14 @@ public:
     if (!entry)
       return emitError(m_module.getLoc(),
                        "there is no function to write as a TFLite model");
+    for (auto function : m_module.getOps<func::FuncOp>())
+      if (function->hasAttr("tf_quant.quantized_ops") ||
+          function->hasAttr("tf_quant.composite_function")) {
+        refuseModel("TensorFlow's quantizer has made its layers TensorFlow "
+                    "functions, which TFLite has no kernels for. Write it as "
+                    ".mlir, or convert the float model with --pipeline int8");
+        return failure();
+      }
     for (Value argument : entry.getArguments())
       if (FlatSymbolRefAttr variable = saved_model::boundSymbol(argument)) {
         refuseModel("its variable '" + variable.getValue() +
