@@ -1,0 +1,1 @@
+irscope_test(TfQuantTest MLIR LINK irscope_random_model)
