@@ -26,6 +26,14 @@ llvm::Expected<std::vector<Tensor>> evaluate(Operation *op,
   return llvm::createStringError(cannotRun(op, cause));
 }
 
+bool isQuantizingCast(Operation *op) {
+  return op && op->getNumOperands() == 1 && op->getNumResults() == 1 &&
+         llvm::is_contained({"tfl.quantize", "tfl.dequantize", "quant.qcast",
+                             "quant.dcast", "quantfork.qcast",
+                             "quantfork.dcast"},
+                            op->getName().getStringRef());
+}
+
 struct Interpreter::Prepared {
   Program program;
   std::vector<Input> inputs;
@@ -36,10 +44,16 @@ Interpreter::Interpreter(func::FuncOp function)
                                                      ? std::vector<Input>()
                                                      : inputsOf(function)}) {}
 
+Interpreter::Interpreter(func::FuncOp function, const Originals &originals)
+    : m_prepared(
+          new Prepared{Program(function, &originals), inputsOf(function)}) {
+  for (Input &input : m_prepared->inputs)
+    unquantize(input.element);
+}
+
 Interpreter::~Interpreter() = default;
 
-llvm::Expected<std::vector<Tensor>> Interpreter::run(ArrayRef<Tensor> inputs,
-                                                     Observer observer) const {
+llvm::Error Interpreter::check(ArrayRef<Tensor> inputs) const {
   const auto &[program, wanted] = *m_prepared;
   func::FuncOp function = program.entry().op;
   if (!function.getBody().hasOneBlock())
@@ -54,11 +68,36 @@ llvm::Expected<std::vector<Tensor>> Interpreter::run(ArrayRef<Tensor> inputs,
         !input.accepts(tensor.shape()))
       return llvm::createStringError(input.wish() + ", but got " +
                                      kernels::Words(tensor).text());
-  try {
-    return Run(program, observer).call(program.entry(), inputs);
-  } catch (const Error &error) {
-    return llvm::createStringError(error.what());
-  }
+  return llvm::Error::success();
+}
+
+llvm::Expected<std::vector<Tensor>> Interpreter::run(ArrayRef<Tensor> inputs,
+                                                     Observer observer) const
+    try {
+  if (llvm::Error error = check(inputs))
+    return error;
+  const Program &program = m_prepared->program;
+  return Run(program, observer).call(program.entry(), inputs);
+} catch (const Error &error) {
+  return llvm::createStringError(error.what());
+}
+
+llvm::Expected<Interpreter::Trace> Interpreter::trace(ArrayRef<Tensor> inputs,
+                                                      Observer observer) const
+    try {
+  if (llvm::Error error = check(inputs))
+    return error;
+  return Run(m_prepared->program, observer).trace(inputs);
+} catch (const Error &error) {
+  return llvm::createStringError(error.what());
+}
+
+llvm::Error Interpreter::rerun(const Trace &trace, const Changes &changes,
+                               Observer observer) const try {
+  Run(m_prepared->program, observer).rerun(trace, changes);
+  return llvm::Error::success();
+} catch (const Error &error) {
+  return llvm::createStringError(error.what());
 }
 
 } // namespace irscope

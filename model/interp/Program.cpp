@@ -1,6 +1,7 @@
 #include "model/interp/Program.h"
 
 #include "model/dialect/common/Constants.h"
+#include "model/dialect/tfgraph/ExecutorOps.h"
 #include "model/kernels/Checks.h"
 #include "model/kernels/Generate.h"
 #include "model/tensor/Convert.h"
@@ -28,9 +29,19 @@ Tensor initialState(Value variable) try {
   return {};
 }
 
+Results passRealValues(const Call &call) { return realValues(call[0]); }
+
+/// TensorFlow's graphs and islands run as the ops that they hold.
+Block *outsideWrappers(Block *block) {
+  while (executor::isWrapper(block->getParentOp()))
+    block = block->getParentOp()->getBlock();
+  return block;
+}
+
 class Planner {
 public:
-  explicit Planner(Function &function) : m_function(function) {
+  Planner(Function &function, const Interpreter::Originals *originals)
+      : m_function(function), m_originals(originals) {
     plan(function.op.getBody());
     for (auto [slot, step] : llvm::enumerate(m_lastUsers))
       if (step)
@@ -41,37 +52,53 @@ private:
   size_t define(Value value, Slot slot, Step *lastUser = nullptr) {
     m_function.slots.push_back(std::move(slot));
     m_lastUsers.push_back(lastUser);
-    return m_slots[value] = m_function.slots.size() - 1;
+    return m_function.slotOf[value] = m_function.slots.size() - 1;
   }
 
   /// A value that a region reads lasts until the region's op is done. A block's
   /// results outlast its steps.
   size_t read(Value value) {
-    auto found = m_slots.find(value);
-    size_t slot = found == m_slots.end() ? define(value, {}) : found->second;
-    m_lastUsers[slot] = m_current.lookup(value.getParentBlock());
+    value = executor::unwrapped(value);
+    auto found = m_function.slotOf.find(value);
+    size_t slot =
+        found == m_function.slotOf.end() ? define(value, {}) : found->second;
+    m_lastUsers[slot] =
+        m_current.lookup(outsideWrappers(value.getParentBlock()));
     return slot;
   }
 
   void planConstant(Value value) {
     if (value.use_empty())
       return;
-    if (isVariableTensor(value.getDefiningOp()))
-      define(value, {.constant = initialState(value), .variable = value});
-    else
-      define(value, {true, constantData(value).value_or(Tensor())});
+    Slot slot = isVariableTensor(value.getDefiningOp())
+                    ? Slot{.constant = initialState(value), .variable = value}
+                    : Slot{true, constantData(value).value_or(Tensor())};
+    if (m_originals && m_originals->contains(value))
+      slot.constant = m_originals->at(value);
+    else if (m_originals && slot.constant.quantization())
+      slot.constant = realValues(slot.constant);
+    define(value, std::move(slot));
+  }
+
+  static void planInFloat(Step &step) {
+    for (auto &element : step.site.results)
+      unquantize(element);
+    if (isQuantizingCast(step.site.op))
+      step.binding = {passRealValues};
   }
 
   void planStep(Step &step) {
     Operation *op = step.site.op;
-    m_current[op->getBlock()] = &step;
+    if (m_originals)
+      planInFloat(step);
+    m_current[outsideWrappers(op->getBlock())] = &step;
     for (auto [index, value] : llvm::enumerate(op->getOperands()))
       step.site.invariant[index] =
           m_function.slots[step.operands.emplace_back(read(value))].invariant;
     if (step.binding.needsRun)
       for (Region &region : op->getRegions())
         plan(region);
-    m_current.erase(op->getBlock());
+    m_current.erase(outsideWrappers(op->getBlock()));
 
     step.invariant = !step.binding.needsRun &&
                      !llvm::is_contained(step.site.invariant, false);
@@ -89,20 +116,28 @@ private:
     for (Value argument : region.getArguments()) {
       define(argument, {});
       body.arguments.push_back(runTimeElementOf(argument));
+      if (m_originals)
+        unquantize(body.arguments.back());
     }
-    for (Operation &op : region.front()) {
-      if (op.hasTrait<OpTrait::IsTerminator>())
-        for (Value value : op.getOperands())
-          body.outputs.push_back(read(value));
+    planOps(region.front(), body);
+  }
+
+  void planOps(Block &block, Body &body) {
+    for (Operation &op : block) {
+      if (executor::isWrapper(&op))
+        planOps(op.getRegion(0).front(), body);
       else if (isConstantOp(&op))
         planConstant(op.getResult(0));
-      else
+      else if (!op.hasTrait<OpTrait::IsTerminator>())
         planStep(body.steps.emplace_back(&op));
+      else if (&block == body.block)
+        for (Value value : op.getOperands())
+          body.outputs.push_back(read(value));
     }
   }
 
   Function &m_function;
-  DenseMap<Value, size_t> m_slots;
+  const Interpreter::Originals *m_originals;
   std::vector<Step *> m_lastUsers;
   /// The step being planned in each of the enclosing blocks.
   DenseMap<Block *, Step *> m_current;
@@ -110,7 +145,12 @@ private:
 
 } // namespace
 
-Program::Program(func::FuncOp entry) {
+void unquantize(std::optional<kernels::Element> &element) {
+  if (element && element->quantization)
+    element = kernels::Element{DType::F32};
+}
+
+Program::Program(func::FuncOp entry, const Interpreter::Originals *originals) {
   llvm::StringMap<func::FuncOp> unplanned;
   if (Block *siblings = entry->getBlock())
     for (auto function : siblings->getOps<func::FuncOp>())
@@ -134,7 +174,7 @@ Program::Program(func::FuncOp entry) {
   add(entry);
   // NOLINTNEXTLINE(modernize-loop-convert): the list grows on the way.
   for (size_t next = 0; next < m_functions.size(); ++next) {
-    Planner planner(m_functions[next]);
+    Planner planner(m_functions[next], originals);
     m_functions[next].op.walk(addCallees);
   }
 }

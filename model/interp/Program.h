@@ -1,8 +1,7 @@
 #pragma once
 
 #include "model/interp/Bindings.h"
-
-#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "model/interp/Interpreter.h"
 
 #include <deque>
 
@@ -46,14 +45,20 @@ struct Body {
 struct Function {
   mlir::func::FuncOp op;
   std::vector<Slot> slots;
+  llvm::DenseMap<mlir::Value, size_t> slotOf;
   /// Without the regions that are not one block.
   std::map<mlir::Region *, Body> bodies;
 };
 
+/// Makes a quantized element type f32.
+void unquantize(std::optional<kernels::Element> &element);
+
 /// A function, and all that it can call.
 class Program {
 public:
-  explicit Program(mlir::func::FuncOp entry);
+  /// With `originals`, quantized tensors are planned as float ones.
+  explicit Program(mlir::func::FuncOp entry,
+                   const Interpreter::Originals *originals = nullptr);
 
   const Function &entry() const { return m_functions.front(); }
   /// Throws when there is none.

@@ -59,7 +59,71 @@ Run::Tensors Run::call(const Function &function, Tensors arguments) {
     bindVariables(function.op, arguments, *this);
   Frame frame{function, Tensors(function.slots.size())};
   llvm::SaveAndRestore current(m_frame, &frame);
+  if (m_changes)
+    changeConstants();
   return enter(func::FuncOp(function.op).getBody(), std::move(arguments));
+}
+
+Interpreter::Trace Run::trace(const Tensors &inputs) {
+  Interpreter::Trace trace{inputs, Tensors(m_program.entry().slots.size())};
+  llvm::SaveAndRestore recording(m_recording, &trace.slots);
+  call(m_program.entry(), inputs);
+  return trace;
+}
+
+void Run::rerun(const Interpreter::Trace &trace,
+                const Interpreter::Changes &changes) {
+  m_recorded = &trace.slots;
+  m_changes = &changes;
+  call(m_program.entry(), trace.inputs);
+}
+
+void Run::changeConstants() {
+  const Function &function = m_frame->function;
+  m_frame->isChanged.resize(function.slots.size());
+  for (const auto &[value, change] : *m_changes) {
+    auto found = function.slotOf.find(value);
+    if (found == function.slotOf.end())
+      continue;
+    if (const Slot &slot = function.slots[found->second];
+        slot.invariant && slot.constant) {
+      m_frame->constants[found->second] = change(slot.constant);
+      m_frame->isChanged[found->second] = true;
+    }
+  }
+}
+
+bool Run::readsChange(const Step &step) const {
+  return m_changes && llvm::any_of(step.operands, [&](size_t slot) {
+           return bool(m_frame->isChanged[slot]);
+         });
+}
+
+/// Takes a step's results from the trace, if nothing that it reads has changed.
+bool Run::reuse(const Step &step) {
+  if (!m_recorded || !isInEntry() || step.binding.needsRun || readsChange(step))
+    return false;
+  for (OpResult result : step.site.op->getResults()) {
+    size_t slot = step.firstResult + result.getResultNumber();
+    if (m_changes->contains(result))
+      define(result, slot, (*m_recorded)[slot]);
+    else
+      m_frame->values[slot] = (*m_recorded)[slot];
+  }
+  return true;
+}
+
+const Site &Run::siteFor(const Step &step) {
+  if (!m_changes)
+    return step.site;
+  for (auto [slot, invariant] : llvm::zip(step.operands, step.site.invariant))
+    if (invariant && m_frame->isChanged[slot]) {
+      Site &site = m_freshSites.try_emplace(&step, step.site.op).first->second;
+      site.results = step.site.results;
+      site.invariant = step.site.invariant;
+      return site;
+    }
+  return step.site;
 }
 
 Run::Tensors Run::enter(Region &region, Tensors arguments) {
@@ -99,11 +163,11 @@ void Run::repeat(llvm::function_ref<bool()> iteration) {
 }
 
 void Run::update(Value variable, const Tensor &contents) {
-  Operation *op = variable.getDefiningOp();
-  if (!isVariableTensor(op))
-    return;
-  m_states[variable.getAsOpaquePointer()] = contents;
-  if (m_observer)
+  bool isVariable = isVariableTensor(variable.getDefiningOp());
+  if (isVariable)
+    m_states[variable.getAsOpaquePointer()] = contents;
+  // Calibration needs the range of a state that starts as a plain constant too.
+  if (m_observer && (isVariable || constantAttr(variable)))
     m_observer(variable, contents);
 }
 
@@ -119,29 +183,45 @@ Memo *Run::memoInLoop(const Site &site, const Tensors &sources) {
 const Tensor &Run::valueIn(size_t slot) const {
   if (const Tensor &computed = m_frame->values[slot])
     return computed;
+  if (m_changes && m_frame->constants.contains(slot))
+    return m_frame->constants.at(slot);
   const Slot &planned = m_frame->function.slots[slot];
   auto state = m_states.find(planned.variable.getAsOpaquePointer());
   return state == m_states.end() ? planned.constant : state->second;
 }
 
 void Run::define(Value value, size_t slot, Tensor tensor) {
+  if (m_changes) {
+    auto change = m_changes->find(value);
+    if (change != m_changes->end())
+      tensor = change->second(tensor);
+    if (isInEntry() ? !isSameData(tensor, (*m_recorded)[slot])
+                    : change != m_changes->end())
+      m_frame->isChanged[slot] = true;
+  }
+  if (m_recording && isInEntry())
+    (*m_recording)[slot] = tensor;
   m_frame->values[slot] = std::move(tensor);
   if (m_observer && !tf::isHandle(value))
     m_observer(value, m_frame->values[slot]);
 }
 
 void Run::perform(const Step &step) {
+  if (reuse(step))
+    return;
+  bool isChanged = readsChange(step);
   SmallVector<const Tensor *> operands;
   double values = 0;
   for (size_t slot : step.operands)
     values +=
         kWorkPerRead * double(operands.emplace_back(&valueIn(slot))->size());
   auto compute = [&] {
-    return execute(step.binding.kernel, Call(step.site, operands, this));
+    return execute(step.binding.kernel, Call(siteFor(step), operands, this));
   };
   Tensors results;
   try {
-    results = step.invariant ? *step.results.get(compute) : compute();
+    results =
+        step.invariant && !isChanged ? *step.results.get(compute) : compute();
   } catch (const OpError &) {
     throw;
   } catch (const std::exception &cause) {
@@ -149,6 +229,8 @@ void Run::perform(const Step &step) {
   }
   for (auto [index, result] : llvm::enumerate(results)) {
     values += double(result.size());
+    if (isChanged)
+      m_frame->isChanged[step.firstResult + index] = true;
     define(step.site.op->getResult(index), step.firstResult + index,
            std::move(result));
   }

@@ -31,6 +31,11 @@ public:
   Tensors call(llvm::StringRef function, Tensors arguments) {
     return call(m_program.named(function), std::move(arguments));
   }
+  /// Each of these calls the entry function.
+  Interpreter::Trace trace(const Tensors &inputs);
+  void rerun(const Interpreter::Trace &trace,
+             const Interpreter::Changes &changes);
+
   /// Runs a region of the op that is being executed.
   Tensors enter(mlir::Region &region, Tensors arguments);
   /// Calls `iteration` until it returns false. Throws when the run has done
@@ -53,6 +58,10 @@ private:
   struct Frame {
     const Function &function;
     Tensors values;
+    /// In a rerun: the slots that are not what they were, and those of them
+    /// that are constants.
+    std::vector<bool> isChanged;
+    std::map<size_t, Tensor> constants;
   };
   struct LoopMemo {
     Tensors sources;
@@ -62,6 +71,11 @@ private:
   const Tensor &valueIn(size_t slot) const;
   void define(mlir::Value value, size_t slot, Tensor tensor);
   void perform(const Step &step);
+  void changeConstants();
+  bool isInEntry() const { return m_depth == 1; }
+  bool readsChange(const Step &step) const;
+  bool reuse(const Step &step);
+  const Site &siteFor(const Step &step);
 
   const Program &m_program;
   Interpreter::Observer m_observer;
@@ -71,6 +85,13 @@ private:
   /// Node-based, since operands point into it.
   std::map<const void *, Tensor> m_states;
   llvm::DenseMap<const Site *, LoopMemo> m_loopMemos;
+
+  Tensors *m_recording = nullptr;
+  /// In a rerun: the entry function's slots as they were.
+  const Tensors *m_recorded = nullptr;
+  const Interpreter::Changes *m_changes = nullptr;
+  /// Of ops whose weights have changed, and must be prepared again.
+  std::map<const Step *, Site> m_freshSites;
 };
 
 } // namespace irscope::interp

@@ -1,0 +1,253 @@
+#include "passes/compare/Analysis.h"
+
+#include "model/cost/Cost.h"
+#include "model/wire/Describe.h"
+#include "passes/compare/Report.h"
+
+#include "llvm/Support/Path.h"
+
+#include <chrono>
+
+namespace irscope::comparison {
+namespace {
+
+constexpr size_t kFewSamples = 16;
+
+bool isFile(const wire::SourceT &source, wire::StepId step) {
+  return source.files.size() > 1 && step.pass() < source.files.size();
+}
+
+std::string titleOf(const wire::SourceT &source, wire::StepId step) {
+  if (!isFile(source, step))
+    return "step " + wire::stepText(step);
+  const std::string &path = source.files[step.pass()];
+  llvm::StringRef name = llvm::sys::path::filename(path);
+  auto namesakes = llvm::count_if(source.files, [&](const std::string &other) {
+    return llvm::sys::path::filename(other) == name;
+  });
+  return namesakes > 1 || name == "." ? path : name.str();
+}
+
+std::unique_ptr<Duet> duetOf(Timeline &timeline, wire::StepId from,
+                             wire::StepId step) {
+  const wire::SourceT &source = timeline.source();
+  return std::make_unique<Duet>(orThrow(timeline.state(from)),
+                                orThrow(timeline.state(step)), source,
+                                titleOf(source, from), titleOf(source, step));
+}
+
+wire::OutputErrorT outputError(Timeline &timeline, wire::StepId from,
+                               wire::StepId step) {
+  std::unique_ptr<Duet> duet = duetOf(timeline, from, step);
+  Measurement measurement(*duet);
+  measurement.advance(kFewSamples);
+  return {.sqnrDb = measurement.sqnrDb(),
+          .relativeDb = decibels(measurement.relativeNoise())};
+}
+
+/// A quantized state's tensors and weights are those of the last float state,
+/// after all fusing. That stands in for `from` if it computes the same.
+wire::StepId nearestFloat(Timeline &timeline, wire::StepId from,
+                          wire::StepId step, std::vector<std::string> &notes) {
+  constexpr int kMostTried = 8;
+  constexpr double kSameDb = 80;
+  if (isFile(timeline.source(), step) ||
+      !isRounded(orThrow(timeline.state(step))->module()))
+    return from;
+  StatePtr last;
+  for (int pass = int(step.pass()) - 1, tried = 0;
+       pass > int(from.pass()) && tried < kMostTried; --pass) {
+    wire::StepId candidate(pass, 0);
+    StatePtr state =
+        llvm::expectedToOptional(timeline.state(candidate)).value_or(nullptr);
+    if (!state || state == last || isRounded(state->module()))
+      continue;
+    last = state;
+    ++tried;
+    try {
+      if (outputError(timeline, from, candidate).sqnrDb >= kSameDb)
+        return candidate;
+    } catch (const Error &error) {
+      notes.push_back("The last float state stands in for step " +
+                      wire::stepText(from) + ", because " + error.what() + ".");
+      return candidate;
+    }
+  }
+  return from;
+}
+
+/// How many runs of a state the trials may take, all in all. It depends on the
+/// model alone, so that the answer does not depend on the machine.
+double affordableRuns(const State &state) {
+  constexpr double kWork = 3e11, kWorkPerOp = 1e6;
+  const wire::SnapshotT &snapshot = state.capture().snapshot;
+  return kWork / (double(costsOf(snapshot).total.macs) +
+                  kWorkPerOp * (snapshot.opCount + 1));
+}
+
+} // namespace
+
+/// The stages come in the order that gives a rough answer soonest.
+class Analysis::Job {
+public:
+  Job(Timeline &timeline, const wire::FindLossT &request)
+      : m_request(request),
+        m_areFiles(isFile(timeline.source(), request.step) ||
+                   (request.from.pass() + 1 < timeline.source().files.size())),
+        m_from(nearestFloat(timeline, request.from, request.step, m_notes)),
+        m_duet(duetOf(timeline, m_from, request.step)),
+        m_pairing(pairTensors(*m_duet)),
+        m_measurement(*m_duet, m_pairing.tensors) {
+    m_measurement.advance(m_batch);
+    if (m_areFiles)
+      requireKinship();
+    m_blame.emplace(*m_duet, m_pairing);
+    m_blame->survey({0});
+    m_reporter.emplace(*m_duet, m_pairing, m_measurement, *m_blame,
+                       isFile(timeline.source(), request.step));
+    if (timeline.source().data == "random")
+      m_notes.emplace_back("The inputs are random, and not real data.");
+  }
+
+  bool answers(const wire::FindLossT &request) const {
+    return request.from == m_request.from && request.step == m_request.step &&
+           request.samples == m_request.samples;
+  }
+  bool isDone() const {
+    return !m_samples.empty() && m_tried == m_samples.size();
+  }
+
+  void advance() {
+    if (!m_measurement.isDone())
+      return m_measurement.advance(4 * m_batch);
+    if (m_samples.empty())
+      chooseSamples();
+    if (m_surveyed < m_samples.size()) {
+      llvm::ArrayRef batch =
+          llvm::ArrayRef(m_samples).drop_front(m_surveyed).take_front(m_batch);
+      m_blame->survey(batch);
+      m_surveyed += batch.size();
+      return;
+    }
+    if (m_tried == 0)
+      m_blame->choose(std::max<size_t>(
+          kLeastSuspects,
+          size_t(4 * affordableRuns(*m_duet->later().state) / kFewSamples)));
+    m_blame->tryOn(m_samples[m_tried++]);
+  }
+
+  wire::ProgressT progress() const {
+    auto at = [](const char *activity, size_t done, size_t total) {
+      return wire::ProgressT{
+          .pass = activity, .done = uint32_t(done), .total = uint32_t(total)};
+    };
+    if (m_samples.empty())
+      return at("measuring errors", m_measurement.samplesDone(),
+                m_duet->samples());
+    return at("ranking causes", m_tried, m_samples.size());
+  }
+
+  wire::LossReportT report() const {
+    wire::LossReportT report = m_reporter->report();
+    wire::ProgressT now = progress();
+    report.from = m_from;
+    report.isDone = isDone();
+    report.activity = now.pass;
+    report.done = now.done;
+    report.total = now.total;
+    report.triedSamples = m_tried;
+    report.notes.insert(report.notes.end(), m_notes.begin(), m_notes.end());
+    return report;
+  }
+
+  const Reporter &reporter() const { return *m_reporter; }
+
+private:
+  static constexpr size_t kLeastSuspects = 48, kMostSamples = 128;
+
+  /// Two files may fit the same data and yet have nothing in common.
+  void requireKinship() const {
+    constexpr double kAlikeDb = 6;
+    if (checkKinship(*m_duet, m_pairing) || m_measurement.sqnrDb() > kAlikeDb)
+      return;
+    for (auto [pair, error] :
+         llvm::zip(m_pairing.tensors, m_measurement.sums().tensors))
+      if (uncast(pair.later).getDefiningOp() && error.whole().signal > 0 &&
+          error.sqnrDb() > kAlikeDb)
+        return;
+    if (!haveCommonConstant(*m_duet))
+      m_duet->refuse("no weight, tensor or output of one is like the other's");
+  }
+
+  /// Spread over the data, with the sample that fares worst among them.
+  void chooseSamples() {
+    const State &later = *m_duet->later().state;
+    double perSample = 2.0 * (later.capture().snapshot.opCount + 1);
+    size_t count = m_request.samples
+                       ? m_request.samples
+                       : std::clamp(size_t(affordableRuns(later) / perSample),
+                                    kFewSamples, kMostSamples);
+    count = std::min(count, m_duet->samples());
+    for (size_t i = 0; i < count; ++i)
+      m_samples.push_back(i * m_duet->samples() / count);
+    if (size_t worst = m_measurement.worstSample();
+        count > 1 && !llvm::is_contained(m_samples, worst))
+      m_samples.back() = worst;
+  }
+
+  wire::FindLossT m_request;
+  bool m_areFiles;
+  size_t m_batch = 2 * std::max(std::thread::hardware_concurrency(), 1u);
+  std::vector<std::string> m_notes;
+  wire::StepId m_from;
+  std::unique_ptr<Duet> m_duet;
+  Pairing m_pairing;
+  Measurement m_measurement;
+  std::optional<Blame> m_blame;
+  std::optional<Reporter> m_reporter;
+  /// Those that the ranking uses. The first is surveyed at the start.
+  std::vector<size_t> m_samples;
+  size_t m_surveyed = 1, m_tried = 0;
+};
+
+Analysis::Analysis(Timeline &timeline) : m_timeline(timeline) {}
+Analysis::~Analysis() = default;
+
+llvm::Expected<wire::LossReportT>
+Analysis::findLoss(const wire::FindLossT &request,
+                   const Timeline::Report &report) try {
+  using Clock = std::chrono::steady_clock;
+  auto end = Clock::now() + std::chrono::milliseconds(request.milliseconds);
+  auto hasTime = [&] { return !request.milliseconds || Clock::now() < end; };
+  if (!m_job || !m_job->answers(request)) {
+    m_job.reset();
+    m_job = std::make_unique<Job>(m_timeline, request);
+  } else if (!m_job->isDone()) {
+    m_job->advance();
+  }
+  while (!m_job->isDone() && hasTime()) {
+    report(m_job->progress());
+    m_job->advance();
+  }
+  return m_job->report();
+} catch (const Error &error) {
+  m_job.reset();
+  return llvm::createStringError(llvm::Twine(error.what()));
+}
+
+void Analysis::forget() { m_job.reset(); }
+
+wire::ChannelErrorsT
+Analysis::channelErrors(const wire::GetChannelErrorsT &request) const {
+  return m_job ? m_job->reporter().channelErrors(request.tensor)
+               : wire::ChannelErrorsT();
+}
+
+llvm::Expected<wire::OutputErrorT>
+Analysis::compareOutputs(const wire::CompareOutputsT &request) try {
+  return outputError(m_timeline, request.from, request.step);
+} catch (const Error &error) {
+  return llvm::createStringError(llvm::Twine(error.what()));
+}
+
+} // namespace irscope::comparison

@@ -1,0 +1,323 @@
+#include "passes/compare/Blame.h"
+
+#include "model/dialect/common/Constants.h"
+#include "model/kernels/Parallel.h"
+#include "passes/inspect/Site.h"
+#include "passes/quant/Casts.h"
+
+using namespace mlir;
+
+namespace irscope::comparison {
+
+Value quantizedOnTheFly(Operation *op) {
+  if (!op || op->getNumOperands() < 2 || op->getNumResults() == 0 ||
+      !isFloatTensor(op->getResult(0)) || !isFloatTensor(op->getOperand(0)))
+    return {};
+  bool hasIntegerWeights = llvm::any_of(op->getOperands(), [](Value operand) {
+    return constantAttr(operand) && quantizationOf(operand);
+  });
+  return hasIntegerWeights ? op->getOperand(0) : Value();
+}
+
+/// What one sample shows.
+struct Blame::Findings {
+  DenseMap<Value, Rounding> roundings;
+  LocalErrors arithmetic, differences;
+  double residual = 0;
+};
+
+Blame::Blame(const Duet &duet, const Pairing &pairing)
+    : m_duet(duet), m_groups(duet.later().function) {
+  for (const TensorPair &pair : pairing.tensors)
+    if (!pair.isRepeated)
+      m_partners.try_emplace(pair.earlier, pair.later);
+  std::vector<Value> earlierOutputs, laterOutputs;
+  for (auto [index, partner] : llvm::enumerate(duet.outputPartners()))
+    if (partner >= 0) {
+      earlierOutputs.push_back(duet.earlier().output(partner));
+      laterOutputs.push_back(duet.later().output(index));
+    }
+  m_earlierBench.emplace(duet.earlier().interpreter, earlierOutputs);
+  if (isRounded(duet.earlier().state->module()) ||
+      !isRounded(duet.later().state->module()))
+    return;
+  m_weights = roundedWeights(duet, pairing);
+  makeTwin();
+  if (!m_twin)
+    return;
+  m_twinBench.emplace(*m_twin, laterOutputs);
+  addActivations();
+  addWeights();
+}
+
+void Blame::makeTwin() {
+  Interpreter::Originals originals;
+  for (const RoundedWeights &weights : m_weights)
+    for (const RoundedWeights::Constant &constant : weights.constants)
+      if (constant.original && constant.value == uncast(constant.value))
+        originals[constant.value] = constant.original;
+  m_twin.emplace(m_duet.later().function, originals);
+
+  auto watch = [&](Value value, const Tensor &tensor) {
+    bool isWatched =
+        quantizationOf(value) || llvm::any_of(value.getUsers(), [&](auto *op) {
+          return quantizedOnTheFly(op) == value;
+        });
+    if (isWatched && !m_roundings.contains(value) &&
+        !inspection::isWeight(value))
+      m_roundings.try_emplace(value, ChannelAxis::of(tensor));
+  };
+  if (auto outputs = m_twin->run(m_duet.inputsAt(0).real, watch); !outputs) {
+    m_twinFailure = llvm::toString(outputs.takeError());
+    m_twin.reset();
+    m_roundings.clear();
+  }
+}
+
+void Blame::addActivations() {
+  for (const ScaleGroup &group : m_groups.all()) {
+    Suspect suspect{.kind = Suspect::Activations, .group = &group};
+    for (Value value : group.tensors)
+      if (m_roundings.contains(value) && quantizationOf(value))
+        suspect.tensors.push_back(value);
+    if (!suspect.tensors.empty())
+      m_suspects.push_back(std::move(suspect));
+  }
+}
+
+void Blame::addWeights() {
+  for (const RoundedWeights &weights : m_weights) {
+    Suspect suspect{.kind = Suspect::Weights, .weights = &weights};
+    for (const RoundedWeights::Constant &constant : weights.constants) {
+      if (!constant.original)
+        continue;
+      Rounding rounding(channelAxisOf(weights, constant));
+      rounding.error.add(constant.original, constant.rounded());
+      m_roundings[constant.value] = std::move(rounding);
+      suspect.tensors.push_back(constant.value);
+    }
+    if (!suspect.tensors.empty())
+      m_suspects.push_back(std::move(suspect));
+  }
+}
+
+Interpreter::Changes Blame::faultOf(const Suspect &suspect) const {
+  Interpreter::Changes fault;
+  if (suspect.kind == Suspect::Activations)
+    for (Value value : suspect.tensors)
+      fault[value] = [grid = *quantizationOf(value)](const Tensor &tensor) {
+        return roundedTo(tensor, grid);
+      };
+  if (suspect.kind == Suspect::Weights)
+    for (const RoundedWeights::Constant &constant : suspect.weights->constants)
+      if (constant.original)
+        fault[constant.value] = [&](const Tensor &) {
+          return constant.rounded();
+        };
+  return fault;
+}
+
+LocalErrors Blame::arithmeticErrors(const Duet::Inputs &inputs,
+                                    const Bench::Start &start) const {
+  Tensors actual;
+  const Side &later = m_duet.later();
+  later.run(inputs.later, [&](Value value, const Tensor &tensor) {
+    if (value.getParentBlock()->getParentOp() == later.function &&
+        !inspection::isWeight(value))
+      actual[value] = tensor;
+  });
+  Interpreter::Changes rounded;
+  for (const Suspect &suspect : m_suspects)
+    if (suspect.kind == Suspect::Weights)
+      rounded.insert_range(faultOf(suspect));
+  return m_twinBench->localErrors(start, actual, std::move(rounded), true);
+}
+
+LocalErrors Blame::differences(const Duet::Inputs &inputs,
+                               double &residual) const {
+  Tensors seen, actual;
+  auto keep = [&](Value value, const Tensor &tensor) { seen[value] = tensor; };
+  std::vector<Tensor> is = m_twin ? orThrow(m_twin->run(inputs.real, keep))
+                                  : m_duet.later().run(inputs.later, keep),
+                      was = m_duet.earlier().run(inputs.earlier);
+  for (auto [index, partner] : llvm::enumerate(m_duet.outputPartners()))
+    if (partner >= 0) {
+      Tensor reference = numbersOf(was[partner]);
+      ErrorSum error(ChannelAxis::of(reference));
+      error.add(reference, numbersOf(is[index]));
+      residual = std::max(residual, error.relativeNoise());
+    }
+  if (residual <= 100 * kFloatNoise)
+    return {};
+  for (auto [earlier, later] : m_partners)
+    if (seen.contains(later))
+      actual[earlier] = seen[later];
+  return m_earlierBench->localErrors(m_earlierBench->start(inputs.earlier),
+                                     actual, Interpreter::Changes(), false);
+}
+
+Blame::Findings Blame::examine(size_t sample) const {
+  Duet::Inputs inputs = m_duet.inputsAt(sample);
+  Findings findings;
+  findings.differences = differences(inputs, findings.residual);
+  if (!m_twin)
+    return findings;
+  orThrow(m_twin->run(inputs.real, [&](Value value, const Tensor &tensor) {
+    const Rounding *known = roundingOf(value);
+    if (!known || inspection::isWeight(value))
+      return;
+    Rounding &rounding =
+        findings.roundings.try_emplace(value, known->error.axis())
+            .first->second;
+    std::optional<Quantization> grid = quantizationOf(value);
+    if (grid && grid->scales.size() == 1)
+      rounding.add(tensor, *grid);
+    else
+      rounding.error.add(tensor, grid ? roundedTo(tensor, *grid) : tensor);
+  }));
+  findings.arithmetic =
+      arithmeticErrors(inputs, m_twinBench->start(inputs.real));
+  return findings;
+}
+
+void Blame::noteLocal(Suspect::Kind kind, Value value,
+                      const LocalError &error) {
+  auto [entry, isNew] = m_localSuspects.try_emplace(value, m_suspects.size());
+  if (isNew) {
+    bool isEarlier = kind == Suspect::Difference;
+    m_suspects.push_back({.kind = kind,
+                          .tensors = {isEarlier ? m_partners[value] : value},
+                          .earlier = isEarlier ? value : Value(),
+                          .local = ErrorSum(ChannelAxis::of(error.expected))});
+  }
+  Suspect &suspect = m_suspects[entry->second];
+  suspect.local.add(error.expected, error.actual);
+  suspect.reversed.add(error.actual, error.expected);
+}
+
+void Blame::absorb(const Findings &findings) {
+  for (const auto &[value, rounding] : findings.roundings)
+    m_roundings[value].merge(rounding);
+  for (const auto &[value, error] : findings.arithmetic)
+    noteLocal(Suspect::Arithmetic, value, error);
+  for (const auto &[value, error] : findings.differences)
+    noteLocal(Suspect::Difference, value, error);
+  m_residual = std::max(m_residual, findings.residual);
+}
+
+void Blame::survey(ArrayRef<size_t> samples) {
+  std::vector<Findings> findings(samples.size());
+  parallelFor(samples.size(),
+              [&](size_t index) { findings[index] = examine(samples[index]); });
+  for (const Findings &each : findings)
+    absorb(each);
+}
+
+void Blame::choose(size_t most) {
+  for (const Verdict &verdict : ranking())
+    if (m_chosen.size() < most)
+      m_chosen.push_back(verdict.suspect - m_suspects.data());
+}
+
+void Blame::tryOn(size_t sample) {
+  auto isChosen = [&](Suspect::Kind kind) {
+    return llvm::any_of(
+        m_chosen, [&](size_t index) { return m_suspects[index].kind == kind; });
+  };
+  Duet::Inputs inputs = m_duet.inputsAt(sample);
+  Bench::Start inTwin, inEarlier;
+  LocalErrors arithmetic, differing;
+  if (m_twin) {
+    inTwin = m_twinBench->start(inputs.real);
+    m_twinBench->count(inTwin);
+  }
+  if (isChosen(Suspect::Arithmetic))
+    arithmetic = arithmeticErrors(inputs, inTwin);
+  if (double residual = 0; isChosen(Suspect::Difference)) {
+    inEarlier = m_earlierBench->start(inputs.earlier);
+    m_earlierBench->count(inEarlier);
+    differing = differences(inputs, residual);
+  }
+  parallelFor(m_chosen.size(), [&](size_t index) {
+    Suspect &suspect = m_suspects[m_chosen[index]];
+    Interpreter::Changes fault = faultOf(suspect);
+    if (suspect.kind == Suspect::Difference) {
+      if (differing.contains(suspect.earlier))
+        fault[suspect.earlier] = differing.lookup(suspect.earlier);
+      return m_earlierBench->tryFault(inEarlier, fault, suspect.effect);
+    }
+    if (Value value = suspect.tensors[0];
+        suspect.kind == Suspect::Arithmetic && arithmetic.contains(value))
+      fault[value] = arithmetic.lookup(value);
+    m_twinBench->tryFault(inTwin, fault, suspect.effect);
+  });
+}
+
+double Blame::noiseOf(const Suspect &suspect) const {
+  bool isDifference = suspect.kind == Suspect::Difference;
+  if (!suspect.effect.empty())
+    return (isDifference ? m_earlierBench : m_twinBench)
+        ->noiseOf(suspect.effect);
+  if (isDifference)
+    return std::min(suspect.local.relativeNoise(), m_residual);
+  if (suspect.kind == Suspect::Arithmetic)
+    return suspect.local.relativeNoise();
+  double worst = 0;
+  for (Value value : suspect.tensors) {
+    const Rounding &rounding = m_roundings.at(value);
+    // A small bias is lost altogether, and to no effect.
+    bool isBias =
+        suspect.kind == Suspect::Weights && value != suspect.tensors[0];
+    double whole = std::pow(10, -rounding.error.sqnrDb() / 10);
+    worst =
+        std::max(worst, isBias ? std::min(whole, 1.0) : rounding.roughNoise());
+  }
+  return worst;
+}
+
+bool Blame::isUndoneLater(const Suspect &suspect) const {
+  return suspect.kind == Suspect::Difference &&
+         noiseOf(suspect) > 10 * m_residual;
+}
+
+std::vector<Blame::Verdict> Blame::ranking() const {
+  std::vector<Verdict> verdicts;
+  for (const Suspect &suspect : m_suspects)
+    if (double noise = noiseOf(suspect); noise > 0 && !isUndoneLater(suspect))
+      verdicts.push_back({&suspect, noise, !suspect.effect.empty()});
+  std::ranges::sort(verdicts, {}, [](const Verdict &verdict) {
+    return std::tuple(!verdict.isTried, -verdict.noise, verdict.suspect);
+  });
+  return verdicts;
+}
+
+const Rounding *Blame::roundingOf(Value value) const {
+  auto found = m_roundings.find(value);
+  return found == m_roundings.end() ? nullptr : &found->second;
+}
+
+std::vector<std::string> Blame::notes() const {
+  std::vector<std::string> notes;
+  if (!m_twinFailure.empty())
+    notes.push_back("Weights and activations are blamed together, since the "
+                    "model cannot be run in float: " +
+                    m_twinFailure + ".");
+  auto undone = llvm::find_if(m_suspects, [&](const Suspect &suspect) {
+    return isUndoneLater(suspect);
+  });
+  if (undone != m_suspects.end())
+    notes.push_back("Some tensors, starting with " +
+                    mentionTensor(undone->tensors[0]) +
+                    ", hold other values by design: later ops undo the "
+                    "difference, as after equalizing channels.");
+  size_t untried = llvm::count_if(
+      ranking(), [](const Verdict &verdict) { return !verdict.isTried; });
+  if (untried && !m_chosen.empty() && !m_suspects[m_chosen[0]].effect.empty())
+    notes.push_back("Only the " + std::to_string(m_chosen.size()) +
+                    " suspects with the greatest error of their own were "
+                    "tried, and " +
+                    std::to_string(untried) + " were not.");
+  return notes;
+}
+
+} // namespace irscope::comparison

@@ -1,0 +1,104 @@
+#pragma once
+
+#include "passes/compare/Bench.h"
+#include "passes/compare/Rounding.h"
+#include "passes/compare/Weights.h"
+#include "passes/scales/ScaleGroups.h"
+
+namespace irscope::comparison {
+
+/// One thing in the later state that makes it differ from the earlier.
+struct Suspect {
+  enum Kind {
+    /// The rounding of tensors that share a scale.
+    Activations,
+    /// The rounding of one op's constants.
+    Weights,
+    /// What an op's kernel loses beyond rounding its result.
+    Arithmetic,
+    /// An op that computes something else, quantized or not.
+    Difference
+  };
+
+  Kind kind;
+  llvm::SmallVector<mlir::Value> tensors;
+  const ScaleGroup *group = nullptr;
+  const RoundedWeights *weights = nullptr;
+  /// Of a Difference: the tensor's partner.
+  mlir::Value earlier;
+  /// Of the last two kinds: the error that arises there, measured against what
+  /// was expected, and against what was found.
+  ErrorSum local, reversed;
+  /// Empty unless it has been tried.
+  Bench::Effect effect;
+};
+
+/// Finds what each suspect does to the outputs on its own. Roundings are tried
+/// in the later state's float twin, which is that state with none of them; what
+/// then still differs from the earlier state is tried in the earlier state.
+class Blame {
+public:
+  struct Verdict {
+    const Suspect *suspect;
+    /// Relative to the outputs when tried, else a guess from the tensor itself.
+    double noise;
+    bool isTried;
+  };
+
+  /// Both must outlive this.
+  Blame(const Duet &duet, const Pairing &pairing);
+
+  /// Measures each suspect where it is, which gives a rough ranking.
+  void survey(llvm::ArrayRef<size_t> samples);
+  /// Picks those to be tried, by that ranking.
+  void choose(size_t most);
+  void tryOn(size_t sample);
+
+  /// Worst first, without those that do nothing.
+  std::vector<Verdict> ranking() const;
+  /// Null for a tensor that was not surveyed.
+  const Rounding *roundingOf(mlir::Value value) const;
+  llvm::ArrayRef<RoundedWeights> weights() const { return m_weights; }
+  /// Sentences on what the ranking leaves out.
+  std::vector<std::string> notes() const;
+
+private:
+  struct Findings;
+
+  void makeTwin();
+  void addWeights();
+  void addActivations();
+  Findings examine(size_t sample) const;
+  void absorb(const Findings &findings);
+  void noteLocal(Suspect::Kind kind, mlir::Value value,
+                 const LocalError &error);
+  LocalErrors arithmeticErrors(const Duet::Inputs &inputs,
+                               const Bench::Start &start) const;
+  LocalErrors differences(const Duet::Inputs &inputs, double &residual) const;
+  Interpreter::Changes faultOf(const Suspect &suspect) const;
+  double noiseOf(const Suspect &suspect) const;
+  bool isUndoneLater(const Suspect &suspect) const;
+
+  const Duet &m_duet;
+  ScaleGroups m_groups;
+  std::vector<RoundedWeights> m_weights;
+  /// Absent unless only the later state is rounded.
+  std::optional<Interpreter> m_twin;
+  std::optional<Bench> m_twinBench, m_earlierBench;
+  std::string m_twinFailure;
+  /// The later partners of earlier tensors.
+  llvm::DenseMap<mlir::Value, mlir::Value> m_partners;
+
+  std::vector<Suspect> m_suspects;
+  llvm::DenseMap<mlir::Value, size_t> m_localSuspects;
+  llvm::DenseMap<mlir::Value, Rounding> m_roundings;
+  std::vector<size_t> m_chosen;
+  /// The most by which a sample's outputs differ without any rounding.
+  double m_residual = 0;
+};
+
+/// The float input that `op` quantizes as it runs, for the sake of its integer
+/// weights; or null.
+mlir::Value quantizedOnTheFly(mlir::Operation *op);
+
+} // namespace irscope::comparison

@@ -1,0 +1,179 @@
+#include "passes/compare/Pairing.h"
+
+#include "model/dialect/common/Names.h"
+#include "model/dialect/common/Quantization.h"
+#include "model/interp/Input.h"
+#include "passes/inspect/Site.h"
+
+#include "llvm/ADT/MapVector.h"
+
+using namespace mlir;
+
+namespace irscope::comparison {
+namespace {
+
+bool isCastOrRange(Operation *op) {
+  return op && (isQuantizingCast(op) || statsRange(op));
+}
+
+/// What one run shows of a state's tensors.
+struct Probe {
+  struct Sighting {
+    Shape shape;
+    ChannelAxis axis;
+    size_t order = 0, times = 0;
+  };
+
+  Probe(const Side &side, ArrayRef<Tensor> inputs, bool findsAxes) {
+    side.run(inputs, [&](Value value, const Tensor &tensor) {
+      Operation *op = value.getDefiningOp();
+      if (op ? inspection::isWeight(value)
+             : value.getParentBlock()->getParentOp() != side.function)
+        return;
+      Sighting &sighting = seen[value];
+      if (sighting.times++)
+        return;
+      sighting.order = seen.size();
+      sighting.shape = tensor.shape();
+      if (findsAxes)
+        sighting.axis = ChannelAxis::of(numbersOf(tensor));
+    });
+  }
+
+  llvm::MapVector<Value, Sighting> seen;
+};
+
+bool areAlike(const Shape &first, const Shape &second) {
+  auto squeezed = [](Shape shape) {
+    std::erase(shape, 1);
+    return shape;
+  };
+  return squeezed(first) == squeezed(second);
+}
+
+class Pairer {
+public:
+  explicit Pairer(const Duet &duet, const Duet::Inputs &inputs)
+      : m_duet(duet), m_was(duet.earlier(), inputs.earlier, true),
+        m_is(duet.later(), inputs.later, false) {}
+
+  Pairing run() {
+    pairByIdentity();
+    pairByFusedName();
+    pairBoundary();
+    return collect();
+  }
+
+private:
+  const Lineage *lineageOf(const Side &side, Value value) const {
+    auto found = side.state->lineages().find(value.getDefiningOp());
+    return found == side.state->lineages().end() ? nullptr : &found->second;
+  }
+
+  /// Of several candidates, the one computed last wins.
+  void offer(Value is, Value was) {
+    if (!isCastOrRange(was.getDefiningOp()))
+      is = uncast(is);
+    Value &partner = m_partners[is];
+    if (!partner || m_was.seen[partner].order < m_was.seen[was].order)
+      partner = was;
+  }
+
+  void pairByIdentity() {
+    // An op's work is done by the op that has its identity, else by the last
+    // that was made from it.
+    DenseMap<uint64_t, Operation *> heirs;
+    for (bool isOwn : {false, true})
+      for (Value is : llvm::make_first_range(m_is.seen))
+        if (const Lineage *lineage = lineageOf(m_duet.later(), is))
+          for (uint64_t id :
+               isOwn ? ArrayRef(lineage->id) : ArrayRef(lineage->sources))
+            if (isOwn || !isCastOrRange(is.getDefiningOp()))
+              heirs[id] = is.getDefiningOp();
+    for (Value was : llvm::make_first_range(m_was.seen))
+      if (const Lineage *lineage = lineageOf(m_duet.earlier(), was))
+        if (Operation *heir = heirs.lookup(lineage->id))
+          if (unsigned port = llvm::cast<OpResult>(was).getResultNumber();
+              port < heir->getNumResults())
+            offer(heir->getResult(port), was);
+  }
+
+  /// The converter joins the names of fused ops, starting with the last.
+  void pairByFusedName() {
+    llvm::StringMap<Value> named;
+    for (Value was : llvm::make_first_range(m_was.seen))
+      if (auto [entry, isNew] = named.try_emplace(tensorName(was), was); !isNew)
+        entry->second = nullptr;
+    for (const auto &[is, sighting] : m_is.seen) {
+      std::string name = tensorName(is);
+      Value was = named.lookup(StringRef(name).split(';').first);
+      if (was && !named.contains(name) && !isCastOrRange(is.getDefiningOp()) &&
+          areAlike(m_was.seen[was].shape, sighting.shape))
+        offer(is, was);
+    }
+  }
+
+  void pairBoundary() {
+    const Side &earlier = m_duet.earlier(), &later = m_duet.later();
+    for (auto [index, partner] : llvm::enumerate(m_duet.outputPartners()))
+      if (partner >= 0 && m_was.seen.contains(earlier.output(partner))) {
+        m_partners[later.output(index)] = earlier.output(partner);
+        m_partners[uncast(later.output(index))] = earlier.output(partner);
+      }
+    std::vector<interp::Input> inputs = interp::inputsOf(earlier.function);
+    for (auto [input, partner] :
+         llvm::zip(interp::inputsOf(later.function), m_duet.inputPartners()))
+      m_partners[input.value] = inputs[partner].value;
+  }
+
+  Pairing collect() {
+    Pairing pairing;
+    DenseSet<Value> taken;
+    for (const auto &[is, sighting] : m_is.seen) {
+      Operation *op = is.getDefiningOp();
+      if (op && statsRange(op))
+        continue;
+      Value was = m_partners.lookup(is);
+      if (!was)
+        was = m_partners.lookup(uncast(is));
+      if (!m_was.seen.contains(was)) {
+        pairing.unpaired.push_back({is, true, "no partner"});
+        continue;
+      }
+      const Probe::Sighting &partner = m_was.seen[was];
+      taken.insert(uncast(was));
+      if (!areAlike(partner.shape, sighting.shape))
+        pairing.unpaired.push_back(
+            {is, true, "its partner is " + shapeText(partner.shape)});
+      else if (partner.times != sighting.times)
+        pairing.unpaired.push_back(
+            {is, true, "its partner is not computed as often"});
+      else
+        pairing.tensors.push_back({was, is, partner.axis, partner.times > 1});
+    }
+    for (Value was : llvm::make_first_range(m_was.seen))
+      if (was == uncast(was) && !taken.contains(was))
+        pairing.unpaired.push_back({was, false, "no partner"});
+    return pairing;
+  }
+
+  const Duet &m_duet;
+  Probe m_was, m_is;
+  /// From later values to earlier ones.
+  DenseMap<Value, Value> m_partners;
+};
+
+} // namespace
+
+Value uncast(Value value) {
+  // The bound is for graph regions, in which ops may form a cycle.
+  for (int hops = 0; hops < 64 && isCastOrRange(value.getDefiningOp()); ++hops)
+    value = value.getDefiningOp()->getOperand(0);
+  return value;
+}
+
+Pairing pairTensors(const Duet &duet) {
+  return Pairer(duet, duet.inputsAt(0)).run();
+}
+
+} // namespace irscope::comparison

@@ -1,0 +1,228 @@
+#include "passes/compare/Weights.h"
+
+#include "model/dialect/common/Constants.h"
+#include "model/dialect/common/Quantization.h"
+#include "model/tensor/Convert.h"
+#include "passes/compare/Rounding.h"
+#include "passes/fusion/Layer.h"
+
+#include "mlir/IR/TypeUtilities.h"
+#include "llvm/ADT/SetOperations.h"
+
+using namespace mlir;
+
+namespace irscope::comparison {
+namespace {
+
+using Constant = RoundedWeights::Constant;
+
+/// Behind an operand: the quantized or float16 form of a constant, or null.
+Value roundedForm(Value operand) {
+  Value origin = uncast(operand);
+  if (!constantAttr(origin) || isVariableTensor(origin.getDefiningOp()))
+    return {};
+  if (quantizationOf(origin) ||
+      (origin != operand && getElementTypeOrSelf(origin).isF16()))
+    return origin;
+  for (; operand != origin; operand = operand.getDefiningOp()->getOperand(0))
+    if (quantizationOf(operand))
+      return operand;
+  return {};
+}
+
+Tensor numbersBehind(Value operand) {
+  std::optional<Tensor> data = constantData(uncast(operand));
+  return data && (isFloat(data->dtype()) || data->quantization())
+             ? realValues(*data)
+             : Tensor();
+}
+
+/// For each op of the later state, its partner.
+DenseMap<Operation *, Operation *> partnersOf(const Pairing &pairing) {
+  DenseMap<Operation *, Operation *> partners;
+  for (const TensorPair &pair : pairing.tensors)
+    if (Operation *op = uncast(pair.earlier).getDefiningOp())
+      partners[pair.later.getDefiningOp()] = op;
+  return partners;
+}
+
+/// The constant of this shape that `partner` reads, at this place if it can.
+Tensor counterpart(Operation *partner, unsigned operand, const Shape &shape) {
+  unsigned count = partner ? partner->getNumOperands() : 0;
+  for (unsigned i = 0; i < count; ++i)
+    if (Tensor data = numbersBehind(partner->getOperand((operand + i) % count));
+        data && data.shape() == shape)
+      return data;
+  return {};
+}
+
+enum class Likeness { Other, Near, Nearest };
+
+/// Near allows for a rounding that makes up for earlier errors.
+Likeness likenessOf(const Tensor &original, Value rounded) {
+  constexpr double kMostSteps = 16, kMostMeanSquare = 4;
+  Tensor stored = *constantData(rounded);
+  const Quantization *grid = stored.quantization();
+  Tensor made = grid ? quantize(original, stored.dtype(), *grid)
+                     : cast(original, stored.dtype());
+  if (std::ranges::equal(made.bytes(), stored.bytes()))
+    return Likeness::Nearest;
+  Tensor wanted = cast(made, DType::F32), found = cast(stored, DType::F32);
+  if (!grid) {
+    ErrorSum error;
+    error.add(wanted, found);
+    return error.sqnrDb() > 50 ? Likeness::Nearest : Likeness::Other;
+  }
+  double largest = 0, squares = 0;
+  for (auto [a, b] : llvm::zip(wanted.values<float>(), found.values<float>())) {
+    largest = std::max<double>(largest, std::abs(a - b));
+    squares += double(a - b) * (a - b);
+  }
+  if (largest <= 1 && squares * 20 <= double(stored.size()) + 20)
+    return Likeness::Nearest;
+  return largest <= kMostSteps &&
+                 squares <= kMostMeanSquare * double(stored.size())
+             ? Likeness::Near
+             : Likeness::Other;
+}
+
+/// A bias goes with its weights, since it may be corrected or saturated.
+Likeness findOriginals(RoundedWeights &weights, Operation *partner) {
+  std::optional<Layer> layer = Layer::of(weights.reader);
+  Likeness least = Likeness::Nearest;
+  for (Constant &constant : weights.constants) {
+    if (constant.value != uncast(constant.value)) {
+      constant.original = numbersBehind(constant.value);
+      continue;
+    }
+    if (std::optional<Tensor> stored = constantData(constant.value))
+      constant.original =
+          counterpart(partner, constant.operand, stored->shape());
+    bool isBias = layer && constant.operand == layer->bias->getOperandNumber();
+    if (constant.original && !isBias)
+      least = std::min(least, likenessOf(constant.original, constant.value));
+    else if (!isBias)
+      least = Likeness::Other;
+  }
+  return least;
+}
+
+/// Scaling a channel keeps its signs, and another training does not.
+std::optional<bool> haveLikeSigns(const Tensor &first, const Tensor &second) {
+  constexpr int64_t kLeastEvidence = 12;
+  int64_t alike = 0, compared = 0;
+  for (auto [a, b] : llvm::zip(first.values<float>(), second.values<float>())) {
+    compared += a * b != 0;
+    alike += a * b > 0;
+  }
+  if (compared < kLeastEvidence)
+    return std::nullopt;
+  return alike * 5 >= compared * 4;
+}
+
+} // namespace
+
+bool isRounded(ModuleOp module) {
+  auto visit = [](Operation *op) {
+    bool rounds = isQuantizingCast(op) ||
+                  op->getName().getStringRef().contains("FakeQuant") ||
+                  llvm::any_of(op->getOperands(), [](Value value) {
+                    return quantizationOf(value).has_value();
+                  });
+    return rounds ? WalkResult::interrupt() : WalkResult::advance();
+  };
+  return module.walk(visit).wasInterrupted();
+}
+
+Tensor Constant::rounded() const {
+  Tensor numbers = numbersBehind(value);
+  return value == uncast(value) ? numbers
+                                : roundedTo(numbers, *quantizationOf(value));
+}
+
+std::vector<RoundedWeights> roundedWeights(const Duet &duet,
+                                           const Pairing &pairing) {
+  std::vector<RoundedWeights> all;
+  DenseSet<Value> taken;
+  duet.later().state->module().walk([&](Operation *op) {
+    if (op->getNumResults() == 0 ||
+        uncast(op->getResult(0)) != op->getResult(0))
+      return;
+    RoundedWeights weights{op};
+    for (OpOperand &operand : op->getOpOperands())
+      if (Value value = roundedForm(operand.get());
+          value && taken.insert(value).second)
+        weights.constants.push_back({value, operand.getOperandNumber()});
+    if (!weights.constants.empty())
+      all.push_back(std::move(weights));
+  });
+
+  DenseMap<Operation *, Operation *> partners = partnersOf(pairing);
+  std::vector<Likeness> likenesses;
+  bool someDiffer = false;
+  for (RoundedWeights &weights : all) {
+    likenesses.push_back(
+        findOriginals(weights, partners.lookup(weights.reader)));
+    someDiffer |=
+        likenesses.back() == Likeness::Other && weights.constants[0].original;
+  }
+  // What is only near may make up for a change to another layer.
+  for (auto [weights, likeness] : llvm::zip(all, likenesses))
+    if (likeness < (someDiffer ? Likeness::Nearest : Likeness::Near))
+      for (Constant &constant : weights.constants)
+        constant.original = {};
+  return all;
+}
+
+bool checkKinship(const Duet &duet, const Pairing &pairing) {
+  int related = 0, strange = 0;
+  for (auto [op, partner] : partnersOf(pairing)) {
+    std::optional<Layer> is = Layer::of(op), was = Layer::of(partner);
+    if (!is || !was)
+      continue;
+    Tensor later = numbersBehind(is->weights->get()),
+           earlier = numbersBehind(was->weights->get());
+    if (later && earlier && later.shape() == earlier.shape())
+      if (std::optional<bool> areAlike = haveLikeSigns(earlier, later))
+        ++(*areAlike ? related : strange);
+  }
+  if (strange > related)
+    duet.refuse("the weights of " + Twine(strange) + " of their " +
+                Twine(strange + related) +
+                " paired layers are unrelated, as after another training");
+  return related > 0;
+}
+
+bool haveCommonConstant(const Duet &duet) {
+  constexpr int64_t kLeastSize = 8;
+  auto marksOf = [](const Side &side) {
+    std::vector<Value> constants;
+    side.state->module().walk([&](Operation *op) {
+      if (isConstantOp(op))
+        constants.push_back(op->getResult(0));
+    });
+    DenseSet<uint64_t> marks;
+    for (Value constant : constants)
+      if (Tensor data = numbersBehind(constant); data.size() >= kLeastSize) {
+        uint64_t mark = 0;
+        for (uint32_t bits : data.values<uint32_t>())
+          mark += bits;
+        marks.insert(mark);
+      }
+    marks.erase(0);
+    return marks;
+  };
+  return llvm::set_intersects(marksOf(duet.earlier()), marksOf(duet.later()));
+}
+
+ChannelAxis channelAxisOf(const RoundedWeights &weights,
+                          const Constant &constant) {
+  if (auto grid = quantizationOf(constant.value); grid && grid->axis >= 0)
+    return {grid->axis};
+  std::optional<Layer> layer = Layer::of(weights.reader);
+  if (layer && constant.operand == layer->weights->getOperandNumber())
+    return {layer->channelAxis};
+  return {ChannelAxis::of(constant.original).axis};
+}
+
+} // namespace irscope::comparison
