@@ -1,0 +1,229 @@
+#include "model/dialect/common/Constants.h"
+#include "model/dialect/common/Names.h"
+#include "model/dialect/tfl/TflOps.h"
+#include "model/tensor/Range.h"
+#include "passes/calibrate/Histogram.h"
+#include "passes/calibrate/Sampling.h"
+#include "passes/calibrate/Stats.h"
+#include "passes/fold/ConstantValues.h"
+#include "passes/fusion/Edits.h"
+#include "passes/quant/Casts.h"
+#include "passes/quant/Kernels.h"
+#include "passes/quant/Scales.h"
+#include "passes/tune/Needs.h"
+#include "passes/tune/Passes.h"
+#include "passes/tune/Target.h"
+#include "passes/tune/Tuning.h"
+
+#include <deque>
+#include <mutex>
+
+using namespace mlir;
+
+namespace irscope {
+namespace {
+
+constexpr StringLiteral kChooseRange = "choose-least-error-range";
+constexpr StringLiteral kAlignRange = "align-scaled-range";
+
+/// The tensor that `tensor` is a constant multiple of, or a constant away from.
+Value sourceOf(Value tensor) {
+  Operation *op = tensor.getDefiningOp();
+  if (!isa_and_nonnull<tfl::MulOp, tfl::AddOp, tfl::SubOp>(op) ||
+      activationOf(op) != "NONE" || !readUniform(op->getOperand(1)))
+    return {};
+  return originOf(op->getOperand(0));
+}
+
+/// Whether it is a model's input, perhaps moved or normalized. Such data often
+/// lies on a grid, as pixels do, which its whole range fits exactly.
+bool isInput(Value tensor) {
+  while (Operation *op = tensor.getDefiningOp()) {
+    if (Value source = sourceOf(tensor))
+      tensor = source;
+    else if (sharesScale(op) && floatOperands(op).size() == 1)
+      tensor = originOf(floatOperands(op)[0]->get());
+    else
+      return false;
+  }
+  return true;
+}
+
+/// The values that a tensor cannot leave, whatever the input.
+Range possibleRange(Value tensor) {
+  Operation *op = tensor.getDefiningOp();
+  while (op && sharesScale(op) && floatOperands(op).size() == 1 &&
+         activationOf(op) == "NONE")
+    op = originOf(floatOperands(op)[0]->get()).getDefiningOp();
+  if (op && (isa<tfl::Relu6Op>(op) || activationOf(op) == "RELU6"))
+    return {0, 6};
+  if (isa_and_nonnull<tfl::HardSwishOp>(op))
+    return {-0.375, INFINITY};
+  return {-INFINITY, INFINITY};
+}
+
+/// The error that values beyond a side's greatest will have, in as many new
+/// samples again: one is expected, in an exponential tail.
+double unseenError(const Peaks &peaks, double end) {
+  double mean = peaks.overshoot(), gap = end - peaks.greatest();
+  if (mean == 0)
+    return 0;
+  return gap >= 0 ? 2 * mean * mean * std::exp(-gap / mean)
+                  : 2 * mean * (mean - gap);
+}
+
+/// What the samples show of the tensors that share one scale.
+class Spread {
+public:
+  explicit Spread(const Ranged &group)
+      : m_calibrated(group.range),
+        m_histogram({2 * std::min(group.range.min, 0.0),
+                     2 * std::max(group.range.max, 0.0)}) {}
+
+  void allow(Range bounds) {
+    m_bounds = {std::min(m_bounds.min, bounds.min),
+                std::max(m_bounds.max, bounds.max)};
+  }
+
+  void add(std::span<const float> values) {
+    m_histogram.add(values);
+    ValueRange range = rangeOf(values);
+    std::lock_guard lock(m_mutex);
+    m_low.add(std::max(-range.min, 0.0f));
+    m_high.add(std::max(range.max, 0.0f));
+  }
+
+  Range choose() const {
+    Range seen{-m_low.greatest(), m_high.greatest()};
+    if (!(seen.min < seen.max))
+      return m_calibrated;
+    double tail = knob("TAIL", 1);
+    Range best =
+        m_histogram.leastErrorRange(8, knob("CLIP", 2), [&](Range range) {
+          return tail * (unseenError(m_low, -range.min) +
+                         unseenError(m_high, range.max));
+        });
+    // A histogram this coarse says too little.
+    constexpr double kMostSlack = 8;
+    if (m_calibrated.max - m_calibrated.min >
+        kMostSlack * (seen.max - seen.min))
+      best = {seen.min - m_low.overshoot(), seen.max + m_high.overshoot()};
+    return {seen.min == 0 ? 0 : std::max(best.min, m_bounds.min),
+            seen.max == 0 ? 0 : std::min(best.max, m_bounds.max)};
+  }
+
+private:
+  Range m_calibrated, m_bounds{0, 0};
+  Histogram m_histogram;
+  std::mutex m_mutex;
+  Peaks m_low, m_high;
+};
+
+/// The two ends of each group's range.
+Recorder::Numbers chooseRanges(func::FuncOp function, ArrayRef<Ranged> groups,
+                               const PassOptions &options,
+                               Recorder::Progress progress) {
+  FailureOr<Samples> samples = loadSamples(function, options);
+  if (failed(samples))
+    return failure();
+  SampleSplit split(samples->size());
+  std::deque<Spread> spreads;
+  DenseMap<Value, std::pair<Needs, Spread *>> watched;
+  for (const Ranged &group : groups) {
+    Spread &spread = spreads.emplace_back(group);
+    for (Value tensor : group.tensors)
+      if (Needs needs(tensor); !needs.isEmpty()) {
+        Range possible = possibleRange(tensor);
+        spread.allow({std::max(needs.bounds().min, possible.min),
+                      std::min(needs.bounds().max, possible.max)});
+        watched.try_emplace(tensor, needs, &spread);
+      }
+  }
+  auto observe = [&](size_t sample, Value value, const Tensor &data) {
+    auto found = watched.find(value);
+    if (found != watched.end() && !split.isSetAside(sample))
+      found->second.second->add(found->second.first.neededValues(data));
+  };
+  if (failed(observeSamples(function, options, progress, observe)))
+    return failure();
+  std::vector<float> ends;
+  for (const Spread &spread : spreads) {
+    Range range = spread.choose();
+    ends.insert(ends.end(), {float(range.min), float(range.max)});
+  }
+  return ends;
+}
+
+/// A multiple of a tensor, on the same multiple of its scale, is not rounded.
+Outcome alignRange(RewriterBase &rewriter, const Ranged &group) {
+  Value tensor = group.tensors.front(), source = sourceOf(tensor);
+  auto product = tensor.getDefiningOp<tfl::MulOp>();
+  if (!source || !product || group.tensors.size() > 1 ||
+      hasFixedScale(siteOf(source)))
+    return NoMatch();
+  std::optional<Range> from = statsRange(statsOn(source));
+  double factor = *readUniform(product.getRhs());
+  if (!from || !(factor > 0))
+    return NoMatch();
+  // Its readers may need so much less that rounding again is the smaller loss.
+  Range range{from->min * factor, from->max * factor};
+  Range own = *statsRange(statsOn(tensor));
+  if (range.max - range.min > 1.5 * (own.max - own.min))
+    return NoMatch();
+  group.set(rewriter, range);
+  return applied(product,
+                 "Set the range of " + mentionTensor(tensor) + " to " +
+                     rangeText(range) + ".",
+                 "That is " + numberText(factor) +
+                     " times its input's, so the integers pass unchanged.");
+}
+
+LogicalResult tuneRangesOf(func::FuncOp function, const PassOptions &options,
+                           Recorder &recorder) {
+  std::vector<Ranged> groups;
+  ScaleGroups all(function);
+  for (const ScaleGroup &group : all.all())
+    if (Ranged ranged(group); !group.fixedBy && !group.scale &&
+                              !ranged.tensors.empty() &&
+                              llvm::none_of(ranged.tensors, isInput))
+      groups.push_back(ranged);
+  if (groups.empty())
+    return success();
+  Recorder::Numbers ends = recorder.job([&](Recorder::Progress progress) {
+    return chooseRanges(function, groups, options, progress);
+  });
+  if (failed(ends))
+    return failure();
+  for (auto [index, group] : llvm::enumerate(groups)) {
+    Value tensor = group.tensors.front();
+    Range range{(*ends)[2 * index], (*ends)[2 * index + 1]};
+    recorder.step(kChooseRange, siteOf(tensor), [&](RewriterBase &rewriter) {
+      if (!(range.min < range.max) ||
+          (range.min == group.range.min && range.max == group.range.max))
+        return Outcome(NoMatch());
+      group.set(rewriter, range);
+      return applied(siteOf(tensor),
+                     "Set the range of " + mentionTensor(tensor) + " to " +
+                         rangeText(range) + " (it was " +
+                         rangeText(group.range) + ").",
+                     "Rounding and clipping then cost its readers least, on "
+                     "new samples too.");
+    });
+    recorder.step(kAlignRange, siteOf(tensor), [&](RewriterBase &rewriter) {
+      return alignRange(rewriter, group);
+    });
+  }
+  return success();
+}
+
+} // namespace
+
+PassSpec tuneRanges() {
+  return tuningPass(
+      "tune-ranges", "Choose the ranges that lose least", {},
+      {{kChooseRange.str(), "Weigh a range's rounding against its clipping"},
+       {kAlignRange.str(), "Let a Mul by a number keep its input's integers"}},
+      tuneRangesOf);
+}
+
+} // namespace irscope

@@ -1,0 +1,1 @@
+irscope_test(TuneTest MLIR LINK irscope_random_model irscope_timeline irscope_tune)
