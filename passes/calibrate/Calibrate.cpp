@@ -7,6 +7,7 @@
 #include "passes/calibrate/Sampling.h"
 #include "passes/calibrate/Stats.h"
 #include "passes/quant/Casts.h"
+#include "passes/quant/Recipes.h"
 #include "passes/quant/Scales.h"
 
 #include <atomic>
@@ -33,8 +34,18 @@ void lowerTo(float &least, float value) {
       break;
 }
 
-/// The float activations, in loops and branches too, other than those whose
-/// scale is already set.
+/// Whether `op` only gives a recurrent op's state its first value.
+bool startsState(Operation *op) {
+  if (!isConstantOp(op))
+    return false;
+  Value state = op->getResult(0);
+  if (quantfork::StatisticsOp stats = statsOn(state))
+    state = stats;
+  return state.hasOneUse() && isState(*state.use_begin());
+}
+
+/// The float activations and states, in loops and branches too, other than
+/// those whose scale is already set.
 std::vector<Value> tensorsToMeasure(func::FuncOp function) {
   std::vector<Value> tensors;
   auto consider = [&](Value value) {
@@ -45,7 +56,7 @@ std::vector<Value> tensorsToMeasure(func::FuncOp function) {
       tensors.push_back(value);
   };
   function.walk<WalkOrder::PreOrder>([&](Operation *op) {
-    if (!isConstantOp(op) &&
+    if ((!isConstantOp(op) || startsState(op)) &&
         !isa<quantfork::StatisticsOp, quantfork::DequantizeCastOp,
              tfl::DequantizeOp>(op))
       llvm::for_each(op->getResults(), consider);
@@ -108,6 +119,8 @@ Outcome recordRange(RewriterBase &rewriter, Value tensor, const float *own) {
   // A tensor without elements has no range.
   if (range.min > range.max)
     range = {};
+  if (startsState(tensor.getDefiningOp()))
+    range = {std::min(range.min, 0.0), std::max(range.max, 0.0)};
   return applied(setRange(rewriter, tensor, range),
                  "Measured " + mentionTensor(tensor) + ": " + rangeText(range) +
                      ".",

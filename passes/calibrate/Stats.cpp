@@ -11,24 +11,4 @@ StatisticsOp statsOn(Value tensor) {
                             : nullptr;
 }
 
-StatisticsOp setRange(RewriterBase &rewriter, Value tensor, Range range) {
-  auto ends =
-      DenseElementsAttr::get(RankedTensorType::get({2}, rewriter.getF32Type()),
-                             ArrayRef{float(range.min), float(range.max)});
-  StatisticsOp stats = statsOn(tensor);
-  if (stats) {
-    rewriter.modifyOpInPlace(stats, [&] {
-      stats.setLayerStatsAttr(ends);
-      stats.removeAxisStatsAttr();
-      stats.removeAxisAttr();
-    });
-    return stats;
-  }
-  rewriter.setInsertionPointAfterValue(tensor);
-  stats = StatisticsOp::create(rewriter, tensor.getLoc(), tensor, ends, nullptr,
-                               nullptr);
-  rewriter.replaceAllUsesExcept(tensor, stats, stats);
-  return stats;
-}
-
 } // namespace irscope

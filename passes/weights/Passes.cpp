@@ -1,0 +1,10 @@
+#include "passes/weights/Passes.h"
+
+namespace irscope {
+
+std::vector<PassSpec> weightPasses() {
+  return {prepareDynamicRange(), quantizeWithHybrids(), decomposeHybrids(),
+          tfToQuant()};
+}
+
+} // namespace irscope

@@ -1,0 +1,1 @@
+irscope_test(HistogramTest MLIR LINK irscope_calibrate)
