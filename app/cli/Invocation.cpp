@@ -272,7 +272,10 @@ std::variant<Invocation, int> parseCommandLine(int argc, char **argv) {
                   "How many samples the ranking of causes uses")
       ->check(CLI::PositiveNumber);
   comparing.add_flag("--all", into.all, "List every tensor's error");
-  add("bisect", bisect, "Find the first step that changes the results");
+  add("bisect", bisect, "Find the first step that changes the results")
+      .add_option("--samples", into.samples,
+                  "How many samples to run; by default 16")
+      ->check(CLI::PositiveNumber);
   CLI::App &drawing = add("render", render, "Draw a state's graph");
   drawing
       .add_option("-o,--output", into.output, "A .svg, .png, .pdf or .dot file")

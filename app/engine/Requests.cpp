@@ -97,12 +97,14 @@ void serveRequests(Server &server, Timeline &timeline) {
   auto inspector = std::make_shared<inspection::Inspector>(timeline);
   serveTensors(server, inspector);
   serveScales(server, inspector);
-  for (auto serve : {serveExplain, serveCompare, serveBisect})
+  for (auto serve : {serveExplain, serveBisect})
     serve(server, timeline);
   Timeline::Report report = std::bind_front(&Server::report, &server);
+  std::function<void()> forgetLoss = serveCompare(server, timeline);
   server.on<wire::LoadT>(
-      [&timeline, inspector, report](const wire::LoadT &request) {
+      [&timeline, inspector, forgetLoss, report](const wire::LoadT &request) {
         inspector->forget();
+        forgetLoss();
         return timeline.load(request, report);
       });
   onState<wire::RunModelT, wire::RunReportT>(

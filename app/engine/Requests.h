@@ -14,7 +14,8 @@ void serveRequests(Server &server, Timeline &timeline);
 void serveScales(Server &server,
                  const std::shared_ptr<inspection::Inspector> &inspector);
 void serveExplain(Server &server, Timeline &timeline);
-void serveCompare(Server &server, Timeline &timeline);
+/// What it returns must be called before the timeline is loaded again.
+std::function<void()> serveCompare(Server &server, Timeline &timeline);
 void serveBisect(Server &server, Timeline &timeline);
 
 /// Serves a request that is about the state at its `step`.

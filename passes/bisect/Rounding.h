@@ -1,0 +1,20 @@
+#pragma once
+
+#include "passes/compare/Measurement.h"
+
+/// Telling a wrong result from one that is only rounded differently.
+namespace irscope::bisection {
+
+/// A ratio of noise to signal that reordered float arithmetic stays below, in
+/// all but ill-conditioned models: 80 dB.
+inline constexpr double kFloatNoise = 1e-8;
+
+/// Whether `after` rounds values in a way that `before` does not.
+bool quantizes(const wire::SnapshotT &before, const wire::SnapshotT &after);
+
+/// Whether the outputs differ by more than the earlier state's own do when its
+/// inputs are rounded differently.
+bool exceedsRounding(const comparison::Duet &duet,
+                     const comparison::Measurement &measured);
+
+} // namespace irscope::bisection
