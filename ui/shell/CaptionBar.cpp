@@ -35,6 +35,8 @@ CaptionBar::CaptionBar(Document &document, QWidget *parent)
     showActivity();
   });
   connect(&document, &Document::frameChanged, this, &CaptionBar::showCaption);
+  connect(&document, &Document::selectionChanged, this,
+          &CaptionBar::showCaption);
   connect(&document, &Document::timelineChanged, this,
           &CaptionBar::showTimeline);
   for (auto signal : {&Document::activityChanged, &Document::sourceChanged,
@@ -62,7 +64,7 @@ void CaptionBar::showCaption() {
     return;
   const wire::TimelineT &timeline = *m_document.timeline();
   Spans position{{positionText(timeline, frame->step), theme().mutedText}};
-  Spans caption = captionOf(timeline, *frame);
+  Spans caption = captionOf(timeline, *frame, m_document.selection().op);
   for (Spans *spans : {&position, &caption})
     for (Span &span : *spans)
       if (m_isLarge)

@@ -2,6 +2,7 @@
 
 #include "ui/accuracy/AccuracyPanel.h"
 #include "ui/findings/FindingsPanel.h"
+#include "ui/shell/Files.h"
 #include "ui/style/Controls.h"
 #include "ui/style/TabBar.h"
 #include "ui/timeline/TimelinePanel.h"
@@ -23,6 +24,8 @@ SidePanel::SidePanel(Document &document)
   }
   connect(m_tabs, &QTabBar::currentChanged, m_pages,
           &QStackedWidget::setCurrentIndex);
+  connect(m_accuracy, &AccuracyPanel::dataWanted, this,
+          [this, &document] { askForData(document, window()); });
   connect(m_findings, &FindingsPanel::counted, this,
           [this](int faults, int costs) {
             m_tabs->setCount(Findings, faults + costs, faults > 0);

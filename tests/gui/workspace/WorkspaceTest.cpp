@@ -1,0 +1,288 @@
+#include "tests/gui/shell/User.h"
+#include "tests/support/Files.h"
+#include "ui/shell/Files.h"
+#include "ui/shell/Recent.h"
+#include "ui/style/Settings.h"
+#include "ui/style/Style.h"
+#include "ui/workspace/Notebook.h"
+#include "ui/workspace/WorkspaceFile.h"
+
+#include <QTest>
+#include <QtWidgets>
+
+using namespace irscope;
+using test::contentsOf;
+using test::User;
+
+namespace {
+
+const QString kSample = QString::fromStdString(
+    test::projectFile("tests/data/workspaces/version-1.irscope"));
+
+/// The example's model and data, in a folder of their own.
+struct Project : test::Folder {
+  Project() {
+    QDir(path()).mkdir("a b");
+    for (const char *name : {"tiny_cnn.pb", "tiny_cnn.npz"})
+      QFile::copy(bundledPath(QString("examples/") + name), file(name));
+  }
+  QString file(const QString &name) const { return filePath("a b/" + name); }
+
+  void openIn(User &user) const {
+    user.drop({file("tiny_cnn.pb"), file("tiny_cnn.npz")});
+    user.click("pipeline");
+    user.clickRow("presets", "float");
+  }
+};
+
+const wire::StepT &passOf(const User &user) {
+  return *user.document.timeline()->steps[user.document.step().pass()];
+}
+
+void writeNote(User &user, const QString &title, const QString &text) {
+  user.press(Qt::Key_M, Qt::ControlModifier);
+  user.type(title);
+  user.press(Qt::Key_Tab);
+  user.press(Qt::Key_Tab);
+  user.type(text);
+  user.press(Qt::Key_Escape);
+}
+
+void saveAs(User &user, const QString &path) {
+  user.press(Qt::Key_S, Qt::ControlModifier | Qt::ShiftModifier);
+  user.answerDialog(path);
+}
+
+void answer(User &user, const QString &button) {
+  User::waitFor([] { return qApp->activeModalWidget(); }, "a question");
+  user.click(button);
+  user.window.activateWindow();
+  user.settle();
+}
+
+} // namespace
+
+class WorkspaceTest : public QObject {
+  Q_OBJECT
+
+private Q_SLOTS:
+  void initTestCase() { applyStyle(*qApp, ThemeChoice::Light); }
+  void init() { usePrivateSettings(); }
+
+  void theSampleOfVersion1OpensWhole() {
+    User user;
+    user.drop({kSample});
+    QCOMPARE(user.notice(), "");
+    const wire::SourceT &source = user.document.source();
+    QVERIFY(source.pipeline == "int8" && source.integerIo);
+    QVERIFY(source.disabled == std::vector<std::string>{"fuse-pad"});
+    QCOMPARE(source.options.size(), 1);
+    QVERIFY(passOf(user).pass == "tfl-optimize");
+    QCOMPARE(source.options[0]->step, user.document.step().pass());
+    QCOMPARE(user.document.step().rewrite(), 2);
+    QCOMPARE(user.document.comparison().kind, Comparison::Pinned);
+    QCOMPARE(user.document.viewMode(), ViewMode::SideBySide);
+    QVERIFY(user.document.selection().op);
+    QCOMPARE(user.document.breakpoints().size(), 1);
+    Look look = Notebook::of(user.document).lookOnShow();
+    QVERIFY(look.panel == "none" && look.tab == "tensor" &&
+            look.colouring == "macs" && look.zoom == 0.8);
+
+    user.click("nextNote");
+    QCOMPARE(user.line("noteTitle"), "Without one fusion");
+    QCOMPARE(user.find<QLabel>("noteText")->text(),
+             "Two lines,\nand “quotes”.");
+    QVERIFY(user.document.source().pipeline == "float");
+    QVERIFY(user.countOps("tfl.relu") > 0);
+    user.click("previousNote");
+    QVERIFY(user.document.source().pipeline == "int8");
+    QVERIFY(user.document.step() == wire::StepId());
+  }
+
+  void aLessonIsWrittenSavedMovedAndOpened() {
+    Project project;
+    wire::StepId step;
+    QString selected;
+    {
+      User user;
+      project.openIn(user);
+      user.press(Qt::Key_Home);
+      writeNote(user, "Start", "<b>plain</b> & simple");
+      user.document.setEnabled("fuse-relu", false);
+      user.settle();
+      user.press(Qt::Key_End);
+      user.press(Qt::Key_Left);
+      user.searchFor("conv");
+      writeNote(user, "Later", "Second");
+      step = user.document.step();
+      selected = user.selectedLabel();
+      QVERIFY(user.window.windowTitle().contains('*'));
+      saveAs(user, project.file("lesson"));
+      QCOMPARE(user.window.windowTitle(), "lesson.irscope – irscope");
+      QVERIFY(user.window.close());
+    }
+    QVERIFY(!contentsOf(project.file("lesson.irscope"))
+                 .contains(project.path().toUtf8()));
+    QVERIFY(QDir(project.path()).rename("a b", "moved"));
+    User user;
+    user.drop({project.filePath("moved/lesson.irscope")});
+    QCOMPARE(user.notice(), "");
+    QVERIFY(user.document.step() == step);
+    QCOMPARE(user.selectedLabel(), selected);
+    QCOMPARE(user.line("noteCount"), "2 of 2");
+    user.press(Qt::Key_PageUp, Qt::ControlModifier);
+    QVERIFY(user.document.source().disabled.empty());
+    QCOMPARE(user.find<QLabel>("noteText")->text(), "<b>plain</b> & simple");
+    QCOMPARE(user.find<QLabel>("noteText")->textFormat(), Qt::PlainText);
+  }
+
+  void aChangedOrMissingSourceIsReported() {
+    Project project;
+    QString path = project.file("saved.irscope");
+    {
+      User user;
+      project.openIn(user);
+      saveAs(user, path);
+    }
+    QFile data(project.file("tiny_cnn.npz"));
+    QVERIFY(data.open(QFile::Append));
+    QVERIFY(data.setFileTime(QDateTime::fromSecsSinceEpoch(1),
+                             QFile::FileModificationTime));
+    QVERIFY(readWorkspace(path.toStdString()).staleSources().empty());
+    data.write("x");
+    data.close();
+    User user;
+    user.drop({path});
+    QVERIFY2(user.notice().contains("tiny_cnn.npz has changed"),
+             qPrintable(user.notice()));
+    QFile::remove(project.file("tiny_cnn.pb"));
+    user.drop({path});
+    QVERIFY(user.notice().contains("tiny_cnn.pb is missing"));
+  }
+
+  void aBadFileIsNamedAndLeftAlone_data() {
+    QTest::addColumn<QByteArray>("text");
+    QTest::addColumn<QString>("message");
+    QByteArray head = R"({"irscope_workspace": 1, )";
+    QTest::newRow("cut") << head + "\n\"title\": \"" << "damaged at line 2";
+    QTest::newRow("other") << QByteArray("[1]") << "it is no workspace";
+    QTest::newRow("newer") << QByteArray(R"({"irscope_workspace": 2})")
+                           << "a newer irscope";
+    QTest::newRow("field") << head + R"("notes": [{"txet": ""}]})"
+                           << "no field notes[0].txet";
+    QTest::newRow("type") << head + R"("graph": -1})"
+                          << "graph must be a whole number";
+    QTest::newRow("name") << head + R"("tab": "x"})" << "tab cannot be 'x'";
+  }
+  void aBadFileIsNamedAndLeftAlone() {
+    QFETCH(QByteArray, text);
+    QFETCH(QString, message);
+    test::Folder folder;
+    QString path = folder.write("bad.irscope", text);
+    User user;
+    user.drop({path});
+    QVERIFY2(user.notice().contains(message), qPrintable(user.notice()));
+    QCOMPARE(contentsOf(path), text);
+  }
+
+  void aNewerFileIsNotOverwritten() {
+    test::Folder folder;
+    QByteArray text = R"({"irscope_workspace": 2})";
+    QString path = folder.write("newer.irscope", text);
+    QVERIFY_THROWS_EXCEPTION(
+        Error, writeWorkspace(readWorkspace(kSample.toStdString()),
+                              path.toStdString()));
+    QCOMPARE(contentsOf(path), text);
+  }
+
+  void windowsEditorsChangeNothing() {
+    test::Folder folder;
+    std::string clean = folder.filePath("clean.irscope").toStdString();
+    writeWorkspace(readWorkspace(kSample.toStdString()), clean);
+    QByteArray expected = contentsOf(QString::fromStdString(clean));
+    for (auto encoding : {QStringEncoder::Utf8, QStringEncoder::Utf16LE}) {
+      QStringEncoder encode(encoding, QStringEncoder::Flag::WriteBom);
+      QString path = folder.write(
+          "A.IRSCOPE",
+          encode(QString::fromUtf8(expected).replace("\n", "\r\n")));
+      QVERIFY(isWorkspacePath(path.toStdString()));
+      writeWorkspace(readWorkspace(path.toStdString()), clean);
+      QCOMPARE(contentsOf(QString::fromStdString(clean)), expected);
+    }
+  }
+
+  void aToolRunsOnlyWithConsent() {
+    test::Folder folder;
+    folder.write("a.mlir", "func.func @f() { return }");
+    QFile tool(folder.write("tool", "#!/bin/sh\ntouch \"$0.ran\"\n"));
+    tool.setPermissions(QFile::ReadOwner | QFile::ExeOwner);
+    QString path =
+        folder.write("w.irscope", R"({"irscope_workspace": 1, "source":
+        {"files": ["a.mlir"], "pipeline": "cse", "opt": "./tool"}})");
+    User user;
+    user.drop({path});
+    answer(user, "deny");
+    QCOMPARE(user.document.timeline()->steps.size(), 1);
+    Notebook::of(user.document).save(path);
+    user.settle();
+    QVERIFY(contentsOf(path).contains("./tool"));
+    QProcess command;
+    command.start(QCoreApplication::applicationDirPath() + "/irscope",
+                  {"steps", path});
+    command.waitForFinished();
+    QVERIFY(
+        command.readAllStandardError().contains("name it yourself with --opt"));
+    QVERIFY(!QFile::exists(folder.filePath("tool.ran")));
+
+    user.drop({path});
+    answer(user, "allow");
+    QTRY_VERIFY(QFile::exists(folder.filePath("tool.ran")));
+  }
+
+  void unsavedNotesSurvive() {
+    Project project;
+    {
+      User user;
+      project.openIn(user);
+      writeNote(user, "Kept", "safe");
+      QVERIFY(!user.window.close());
+      answer(user, "keepOpen");
+      QVERIFY(recentSources().size() == 1);
+      // The window goes without being asked, as in a crash.
+    }
+    User user;
+    user.clickRow("recentFiles", "Unsaved notes");
+    QCOMPARE(user.line("noteTitle"), "Kept");
+    QVERIFY(Notebook::of(user.document).hasUnsavedNotes());
+
+    user.drop({QString::fromStdString(
+        test::projectFile("tests/data/dense-float.mlir"))});
+    QVERIFY(user.notice().contains("kept among the recent files"));
+    openSource(user.document, recentSources().front());
+    user.settle();
+    QVERIFY(!user.window.close());
+    answer(user, "discardNotes");
+    QVERIFY(entryFor(recentSources().front()).title != "Unsaved notes");
+  }
+
+  void aPresentationFollowsAClicker() {
+    User user;
+    user.drop({kSample});
+    user.click("present");
+    QVERIFY(!user.find("pipeline")->isVisible());
+    QVERIFY(user.find("noteText")->font().pixelSize() >= 20);
+    user.press(Qt::Key_PageDown);
+    QCOMPARE(user.line("noteCount"), "2 of 2");
+    user.press(Qt::Key_B);
+    QVERIFY(user.find("blank")->isVisible());
+    user.press(Qt::Key_PageUp);
+    QCOMPARE(user.line("noteCount"), "2 of 2");
+    user.press(Qt::Key_PageUp);
+    QCOMPARE(user.line("noteCount"), "1 of 2");
+    user.press(Qt::Key_Escape);
+    QTRY_VERIFY(user.find("pipeline")->isVisible());
+  }
+};
+
+QTEST_MAIN(WorkspaceTest)
+#include "WorkspaceTest.moc"
