@@ -30,7 +30,8 @@ void Session::printWarnings() const {
     const wire::StepT &step = *timeline().steps.at(diagnostic->step);
     printError((diagnostic->severity == wire::Severity::Note ? "note: "
                                                              : "warning: ") +
-               (step.status == wire::Status::Failed
+               (step.status == wire::Status::Failed &&
+                        diagnostic->severity == wire::Severity::Error
                     ? "step " + std::to_string(diagnostic->step) + ", " +
                           step.pass + ", failed: "
                     : "") +

@@ -1,3 +1,3 @@
 irscope_library(irscope_diff PLAIN
-  SOURCES Diff.cpp Likeness.cpp Match.cpp OpPair.cpp
+  SOURCES Descents.cpp Diff.cpp Likeness.cpp Match.cpp OpPair.cpp
   LINK irscope_wire)

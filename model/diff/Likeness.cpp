@@ -9,7 +9,8 @@ namespace irscope {
 namespace {
 
 std::array<uint64_t, 4> keysOf(const wire::SnapshotT &snapshot,
-                               const wire::OpT &op) {
+                               const wire::OpT &op,
+                               const std::vector<bool> &isFed) {
   const wire::OpKindT &kind = kindOf(snapshot, op);
   Hash shapes = Hash().add(kind.name), exact, role = Hash().add(kind.title);
   Hash family = Hash().add(uint64_t(kind.family));
@@ -20,7 +21,8 @@ std::array<uint64_t, 4> keysOf(const wire::SnapshotT &snapshot,
       const wire::ValueT &value = *snapshot.values[index];
       const wire::TypeT &type = *snapshot.types[value.type];
       exact.add(type.fingerprint).add(value.fingerprint);
-      shapes.add(uint64_t(value.kind));
+      bool isFedValue = value.producer >= 0 && isFed[value.producer];
+      shapes.add(isFedValue).add(value.kind == wire::ValueKind::Absent);
       // A dynamic batch is usually fixed at 1.
       Hash shape;
       for (int64_t size : type.shape)
@@ -28,7 +30,7 @@ std::array<uint64_t, 4> keysOf(const wire::SnapshotT &snapshot,
       shapes.add(shape);
       if (values == &op.results) {
         family.add(shape);
-      } else if (value.kind == wire::ValueKind::Computed) {
+      } else if (isFedValue) {
         role.add(1);
         family.add(1);
       }
@@ -36,22 +38,42 @@ std::array<uint64_t, 4> keysOf(const wire::SnapshotT &snapshot,
   return {exact.add(shapes), shapes, role, family};
 }
 
+/// A handle to a variable is an argument, and yet stands for a weight.
+bool isData(const wire::SnapshotT &snapshot, const wire::OpT &op) {
+  return kindOf(snapshot, op).family == wire::Family::Input &&
+         !snapshot.types[snapshot.values[op.results[0]]->type]
+              ->element.starts_with("resource");
+}
+
 } // namespace
 
 MatchSide::MatchSide(const MatchInput &input)
     : snapshot(input.snapshot), names(input.names),
       producers(snapshot.ops.size()), consumers(snapshot.ops.size()),
-      partner(snapshot.ops.size(), -1) {
-  keys.reserve(snapshot.ops.size());
+      partner(snapshot.ops.size(), -1), isFed(snapshot.ops.size()) {
+  std::vector<int> reached;
   for (int index = 0; index < snapshot.ops.size(); ++index) {
     const wire::OpT &op = *snapshot.ops[index];
-    keys.push_back(keysOf(snapshot, op));
+    // An op without operands, such as an allocation, is a source as well.
+    if (isData(snapshot, op) ||
+        (op.operands.empty() && !isBoundary(kindOf(snapshot, op))))
+      reached.push_back(index);
     for (uint32_t operand : op.operands)
       if (int producer = snapshot.values[operand]->producer; producer >= 0) {
         producers[index].push_back(producer);
         consumers[producer].push_back(index);
       }
   }
+  while (!reached.empty()) {
+    int op = reached.back();
+    reached.pop_back();
+    if (!isFed[op])
+      reached.insert(reached.end(), consumers[op].begin(), consumers[op].end());
+    isFed[op] = true;
+  }
+  keys.reserve(snapshot.ops.size());
+  for (const auto &op : snapshot.ops)
+    keys.push_back(keysOf(snapshot, *op, isFed));
 }
 
 std::string_view MatchSide::dialectOf(int op) const {

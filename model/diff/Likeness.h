@@ -12,9 +12,9 @@ enum class Likeness {
   Exact,
   /// Kind, attributes and shapes: a float op and its int8 twin.
   Shapes,
-  /// Title, and number of computed operands: also an op and its lowering.
+  /// Title, and number of fed operands: also an op and its lowering.
   Role,
-  /// Family, result shapes, and number of computed operands: an op and its
+  /// Family, result shapes, and number of fed operands: an op and its
   /// lowering under another title. Only between dialects.
   Family
 };
@@ -35,6 +35,9 @@ struct MatchSide {
   std::vector<std::array<uint64_t, 4>> keys;
   std::vector<std::vector<int>> producers, consumers;
   std::vector<int> partner;
+  /// Whether an op depends on its graph's inputs. The others compute weights,
+  /// which become constants without their readers becoming other ops.
+  std::vector<bool> isFed;
 };
 
 } // namespace irscope

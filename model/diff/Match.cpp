@@ -1,7 +1,7 @@
 #include "model/diff/Match.h"
 
 #include "model/Hash.h"
-#include "model/diff/Likeness.h"
+#include "model/diff/Descents.h"
 #include "model/wire/Describe.h"
 
 #include <deque>
@@ -41,13 +41,37 @@ public:
 
   Matching run() {
     pairFunctions();
-    // Pairing an op adds its regions to the list.
-    for (size_t i = 0; i < m_graphPairs.size(); ++i)
-      matchGraphs(m_graphPairs[i].first, m_graphPairs[i].second);
-    return {m_new.partner, m_graphs, descents()};
+    matchPairedGraphs();
+    matchInlined();
+    matchPairedGraphs();
+    return {m_new.partner, m_graphs, descentsOf(m_old, m_new)};
   }
 
 private:
+  /// Pairing an op adds its regions to the list.
+  void matchPairedGraphs() {
+    for (; m_graphsMatched < m_graphPairs.size(); ++m_graphsMatched)
+      matchGraphs(m_graphPairs[m_graphsMatched].first,
+                  m_graphPairs[m_graphsMatched].second);
+  }
+
+  /// The ops of functions that are gone may have moved into their callers.
+  void matchInlined() {
+    std::vector<bool> isKept(m_old.snapshot.graphs.size());
+    Ops was, is;
+    for (auto [oldGraph, newGraph] : m_graphPairs) {
+      isKept[oldGraph] = true;
+      const auto &ops = m_new.snapshot.graphs[newGraph]->ops;
+      is.insert(is.end(), ops.begin(), ops.end());
+    }
+    for (size_t graph = 0; graph < isKept.size(); ++graph)
+      if (const wire::GraphT &gone = *m_old.snapshot.graphs[graph];
+          !isKept[graph] && gone.parent < 0)
+        was.insert(was.end(), gone.ops.begin(), gone.ops.end());
+    if (!was.empty())
+      matchOps(was, is);
+  }
+
   void pairGraphs(int was, int is) {
     m_graphs[is] = was;
     m_graphPairs.emplace_back(was, is);
@@ -195,9 +219,12 @@ private:
           return isBoundary(kind) ? uint64_t(kind.family) : 0;
         },
         InOrder);
+    matchOps(was, is);
+  }
+
+  void matchOps(Ops was, Ops is) {
     was = m_old.unpaired(was);
     is = m_new.unpaired(is);
-
     pairBy(was, is, namedAnd(Likeness::Exact), Skip);
     pairBy(was, is, namedAnd(Likeness::Role), Skip);
     pairBy(was, is, alike(Likeness::Exact), Skip);
@@ -210,37 +237,10 @@ private:
     spread();
   }
 
-  /// An op without a partner went into the new ops that bear its name, else
-  /// into the op before it if that one changed.
-  std::vector<Matching::Descent> descents() const {
-    std::vector<Matching::Descent> found;
-    std::unordered_map<uint64_t, Ops> addedByName;
-    for (int is = 0; is < m_new.partner.size(); ++is)
-      if (m_new.partner[is] < 0 && m_new.names[is])
-        addedByName[m_new.names[is]].push_back(is);
-    std::vector<int> heir(m_old.partner.size(), -1);
-    for (int was = 0; was < heir.size(); ++was) {
-      int is = m_old.partner[was];
-      if (m_old.snapshot.ops[was]->position < 0)
-        continue;
-      if (is >= 0) {
-        if (m_old.key(was, Likeness::Exact) != m_new.key(is, Likeness::Exact))
-          heir[was] = is;
-      } else if (auto added = addedByName.extract(m_old.names[was])) {
-        for (int each : added.mapped())
-          found.push_back({was, each});
-      } else if (m_old.producers[was].size() == 1 &&
-                 heir[m_old.producers[was][0]] >= 0) {
-        heir[was] = heir[m_old.producers[was][0]];
-        found.push_back({was, heir[was]});
-      }
-    }
-    return found;
-  }
-
   MatchSide m_old, m_new;
   std::vector<int> m_graphs;
   std::vector<std::pair<int, int>> m_graphPairs;
+  size_t m_graphsMatched = 0;
   /// Earlier ops that were paired, and whose neighbours are yet to be tried.
   std::deque<int> m_fresh;
 };
