@@ -1,3 +1,4 @@
+#include "app/cli/InspectScales.h"
 #include "app/cli/Output.h"
 #include "app/cli/Session.h"
 #include "model/wire/Describe.h"
@@ -10,13 +11,6 @@ using wire::numberText;
 
 /// Figures under their JSON names, in the order in which they are printed.
 using Facts = std::vector<std::pair<QString, QJsonValue>>;
-
-template <class T> QJsonArray arrayOf(const std::vector<T> &numbers) {
-  QJsonArray array;
-  for (T number : numbers)
-    array.append(double(number));
-  return array;
-}
 
 Facts valueFacts(const wire::TensorSummaryT &summary) {
   if (!summary.values)
@@ -127,6 +121,10 @@ void inspectTensor(const Invocation &invocation, Session &session) {
   if (!port)
     throw Error("there is no tensor named '" + invocation.tensor +
                 "' at step " + wire::stepText(session.step()));
+  if (!invocation.element.empty())
+    return inspectElement(invocation, session, *port);
+  auto origin = session.engine().call<wire::ScaleOriginT>(
+      wire::GetScaleOriginT{.step = session.step(), .port = *port});
   auto summary = askToTheEnd<wire::TensorSummaryT>(
       session, wire::GetTensorSummaryT{.step = session.step(),
                                        .port = *port,
@@ -145,7 +143,8 @@ void inspectTensor(const Invocation &invocation, Session &session) {
   if (!invocation.json) {
     printLine(name + ": " + typeText(type));
     printFacts("values", valueFacts(summary));
-    return printFacts("quantization", quantFacts(report));
+    printFacts("quantization", quantFacts(report));
+    return printStages(origin.stages);
   }
 
   QJsonObject values = objectOf(valueFacts(summary));
@@ -161,6 +160,7 @@ void inspectTensor(const Invocation &invocation, Session &session) {
              {"type", toJson(type.element)},
              {"shape", isRanked ? arrayOf(type.shape) : QJsonValue()},
              {"values", values},
+             {"scale_origin", toJson(origin)},
              {"quantization",
               report.grid ? objectOf(quantFacts(report)) : QJsonValue()}});
 }

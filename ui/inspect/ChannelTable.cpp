@@ -2,15 +2,13 @@
 
 #include "ui/inspect/HistogramPlot.h"
 #include "ui/inspect/Wording.h"
-#include "ui/style/Controls.h"
 
-#include <QHeaderView>
 #include <QScrollBar>
 
 namespace irscope::inspection {
 namespace {
 
-constexpr int kRowHeight = 21, kRowsShown = 10;
+constexpr int kRowsShown = 10;
 
 } // namespace
 
@@ -96,30 +94,8 @@ QVariant ChannelModel::headerData(int section, Qt::Orientation orientation,
   return role == Qt::ToolTipRole ? headers[section].second : QVariant();
 }
 
-ChannelTable::ChannelTable(const QString &name) {
-  setObjectName(name);
+ChannelTable::ChannelTable(const QString &name) : NumberTable(name) {
   setModel(m_model);
-  setFont(uiFont(11));
-  setShowGrid(false);
-  setWordWrap(false);
-  setFocusPolicy(Qt::TabFocus);
-  setTabKeyNavigation(false);
-  setSelectionBehavior(QAbstractItemView::SelectRows);
-  setSelectionMode(QAbstractItemView::SingleSelection);
-  setHorizontalScrollMode(QAbstractItemView::ScrollPerPixel);
-  setLook(this, "group");
-  verticalHeader()->hide();
-  verticalHeader()->setMinimumSectionSize(kRowHeight);
-  verticalHeader()->setDefaultSectionSize(kRowHeight);
-
-  QHeaderView *header = horizontalHeader();
-  header->setDefaultAlignment(Qt::AlignRight | Qt::AlignVCenter);
-  header->setSectionsClickable(false);
-  header->setMinimumSectionSize(16);
-  header->setResizeContentsPrecision(64);
-  header->setFixedHeight(kRowHeight + 1);
-  setLook(header, "bare");
-  setCornerWidget(new QWidget);
 }
 
 void ChannelTable::setReport(
@@ -134,25 +110,8 @@ void ChannelTable::setReport(
     setColumnHidden(column, report->grid->scaleCount == 1);
   setColumnHidden(ChannelModel::Stored,
                   report->hasTwin && report->grid->scaleCount > 1);
-  setFixedHeight((std::min(m_model->rowCount(), kRowsShown) + 1) * kRowHeight +
-                 14);
+  fit(kRowsShown);
   verticalScrollBar()->setValue(scrolled);
-  spreadColumns();
-}
-
-void ChannelTable::resizeEvent(QResizeEvent *event) {
-  QTableView::resizeEvent(event);
-  spreadColumns();
-}
-
-void ChannelTable::spreadColumns() {
-  resizeColumnsToContents();
-  QHeaderView *header = horizontalHeader();
-  int shown = header->count() - header->hiddenSectionCount();
-  int spare = viewport()->width() - 4 - header->length();
-  for (int column = 0; spare > 0 && column < header->count(); ++column)
-    if (!isColumnHidden(column))
-      setColumnWidth(column, columnWidth(column) + spare / shown);
 }
 
 } // namespace irscope::inspection

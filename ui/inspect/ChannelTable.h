@@ -1,8 +1,7 @@
 #pragma once
 
 #include "model/wire/Tensors_generated.h"
-
-#include <QTableView>
+#include "ui/inspect/NumberTable.h"
 
 namespace irscope::inspection {
 
@@ -37,19 +36,14 @@ private:
   std::shared_ptr<const wire::QuantReportT> m_report;
 };
 
-class ChannelTable : public QTableView {
+class ChannelTable : public NumberTable {
 public:
   explicit ChannelTable(const QString &name);
 
   /// Stays where it was scrolled to.
   void setReport(const std::shared_ptr<const wire::QuantReportT> &report);
 
-protected:
-  void resizeEvent(QResizeEvent *event) override;
-
 private:
-  void spreadColumns();
-
   ChannelModel *m_model = new ChannelModel(this);
 };
 

@@ -4,49 +4,25 @@
 #include "ui/inspect/QuantPage.h"
 #include "ui/inspect/TensorPage.h"
 #include "ui/style/Controls.h"
+#include "ui/style/TabBar.h"
 
 #include <QStackedWidget>
-#include <QTabBar>
 
 namespace irscope {
-namespace {
-
-/// Words on the panel, with a line under the current one.
-class PlainTabBar : public QTabBar {
-  static Span titleOf(const QString &text, bool current) {
-    return {text, current ? theme().text : theme().mutedText,
-            uiFont(13, current ? QFont::DemiBold : QFont::Normal)};
-  }
-
-  QSize tabSizeHint(int index) const override {
-    return {widthOf({titleOf(tabText(index), true)}) + 24, 39};
-  }
-
-  void paintEvent(QPaintEvent *) override {
-    QPainter painter(this);
-    for (int index = 0; index < count(); ++index) {
-      QRect box = tabRect(index).adjusted(12, 0, -12, 0);
-      bool current = index == currentIndex();
-      paintSpans(painter, box, {titleOf(tabText(index), current)});
-      int thickness = hasFocus() ? 4 : 2;
-      if (current)
-        painter.fillRect(box.x() - 4, height() - thickness, box.width() + 7,
-                         thickness, theme().accent);
-    }
-  }
-};
-
-} // namespace
 
 InspectorPanel::InspectorPanel(Document &document, QWidget *parent)
-    : QWidget(parent), m_tabs(new PlainTabBar), m_pages(new QStackedWidget) {
+    : QWidget(parent), m_tabs(new TabBar("inspectorTabs")),
+      m_pages(new QStackedWidget) {
   setObjectName("inspector");
   setMinimumWidth(300);
-  m_tabs->setObjectName("inspectorTabs");
-  m_tabs->setExpanding(false);
   addPage("Op", new inspection::OpPage(document, [this] { showTab(Tensor); }));
-  addPage("Tensor", new inspection::TensorPage(document));
-  addPage("Quant", new inspection::QuantPage(document));
+  auto *quant = new inspection::QuantPage(document);
+  addPage("Tensor",
+          new inspection::TensorPage(document, [this, quant](auto... choice) {
+            quant->workOut(choice...);
+            showTab(Quant);
+          }));
+  addPage("Quant", quant);
   connect(m_tabs, &QTabBar::currentChanged, m_pages,
           &QStackedWidget::setCurrentIndex);
 

@@ -6,6 +6,8 @@
 namespace irscope::inspection {
 namespace {
 
+enum View { ScaleView, OneOutput };
+
 template <class T> QString spanText(const std::vector<T> &values) {
   auto [min, max] = std::ranges::minmax(values);
   return min == max ? numberText(min) : rangeText(min, max, 3);
@@ -17,12 +19,14 @@ QuantPage::QuantPage(Document &document)
     : Page(document, "quantPage"),
       m_chooser(new TensorChooser(document, "quant")) {
   append(m_chooser);
-  std::vector sections{m_grid, m_fit, m_parameters, m_errors, m_list};
-  for (Section *section : sections) {
-    append(section);
-    section->hide();
+  m_chooser->add(m_view);
+  for (QWidget *part : std::vector<QWidget *>{m_output, m_grid, m_origin, m_fit,
+                                              m_parameters, m_errors, m_list}) {
+    append(part);
+    part->hide();
   }
-  m_query.fades(sections);
+  m_query.fades({m_grid, m_fit, m_parameters, m_errors, m_list});
+  m_view->onChoice(this, [this] { refresh(); });
   connect(m_table, &QTableView::clicked, this,
           [this](const QModelIndex &index) { chooseChannel(index.row()); });
   m_parameter->onChoice(this, [this] { showParameters(); });
@@ -31,9 +35,17 @@ QuantPage::QuantPage(Document &document)
 }
 
 void QuantPage::refresh() {
-  auto choice = m_chooser->follow();
-  if (!choice) {
+  bool showsOutput = m_view->current() == OneOutput;
+  auto choice = m_chooser->follow(/*resultOnly=*/showsOutput);
+  m_view->setHidden(!choice);
+  m_output->setVisible(choice && showsOutput);
+  if (choice && showsOutput)
+    m_output->setResult(choice->subject.step(), choice->port);
+  else
+    m_output->drop();
+  if (!choice || showsOutput) {
     m_query.drop();
+    m_origin->drop();
     showReport({});
     m_grid->hide();
     return;
@@ -46,7 +58,22 @@ void QuantPage::refresh() {
   ask();
 }
 
+void QuantPage::hideEvent(QHideEvent *event) {
+  Page::hideEvent(event);
+  m_origin->drop();
+}
+
+void QuantPage::workOut(wire::Port result, std::vector<int64_t> element,
+                        unsigned sample) {
+  m_view->setCurrent(OneOutput);
+  m_output->choose(result, std::move(element), sample);
+  refreshSoon();
+}
+
 void QuantPage::ask() {
+  m_origin->ask({.step = m_request.step,
+                 .port = m_request.port,
+                 .channel = m_request.channel});
   m_query.ask<wire::QuantReportT>(
       m_request, [this](const auto &answer) { showReport(answer); });
 }

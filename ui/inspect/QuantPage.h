@@ -3,18 +3,26 @@
 #include "ui/inspect/ChannelPlot.h"
 #include "ui/inspect/ChannelTable.h"
 #include "ui/inspect/HistogramPlot.h"
+#include "ui/inspect/OriginSection.h"
+#include "ui/inspect/OutputView.h"
 #include "ui/inspect/Page.h"
 #include "ui/inspect/TensorChooser.h"
 
 namespace irscope::inspection {
 
-/// How the selected tensor is quantized, and what that costs.
+/// How the selected tensor is quantized, why, and what that costs; or how one
+/// output of the selected op is computed.
 class QuantPage : public Page {
 public:
   explicit QuantPage(Document &document);
 
+  /// Turns to this element of the selected op's result.
+  void workOut(wire::Port result, std::vector<int64_t> element,
+               unsigned sample);
+
 protected:
   void refresh() override;
+  void hideEvent(QHideEvent *event) override;
 
 private:
   void ask();
@@ -29,9 +37,14 @@ private:
   QString noun() const;
 
   TensorChooser *m_chooser;
+  Segments *m_view = new Segments("quantView", {"Scale", "One output"});
+  OutputView *m_output = new OutputView(*this);
+
   Section *m_grid = new Section("quantGrid", "Quantization");
   Figures *m_gridFigures = m_grid->add(new Figures("gridFigures"));
   Paragraph *m_status = m_grid->add(new Paragraph("quantStatus"));
+
+  OriginSection *m_origin = new OriginSection(*this);
 
   Section *m_fit = new Section("quantFit", "");
   HistogramPlot *m_histogram = m_fit->add(new HistogramPlot("quantHistogram"));

@@ -1,5 +1,6 @@
 #include "ui/inspect/SliceView.h"
 
+#include "model/wire/Terms.h"
 #include "ui/inspect/TensorChooser.h"
 #include "ui/inspect/Wording.h"
 #include "ui/style/Controls.h"
@@ -33,7 +34,10 @@ SliceView::SliceView(Page &page)
     if (m_shape.size() == 1)
       std::swap(row, column);
     m_table->reveal(row, column);
+    pick(QPoint(column, row));
   });
+  connect(m_table, &ValueTable::clicked, this,
+          [this](qint64 row, qint64 column) { pick(QPoint(column, row)); });
 }
 
 void SliceView::setTensor(const wire::GetSliceT &tensor,
@@ -81,14 +85,14 @@ void SliceView::resetControls() {
   m_rows->setCurrentIndex(isImage ? 1 : channelsLast ? rank - 1 : 0);
   m_columns->setCurrentIndex(isImage ? 2 : rank == 2 ? 1 : rank);
   m_table->set(nullptr);
-  m_table->reveal(-1, -1);
+  pick({});
 }
 
 void SliceView::axesChanged(QComboBox *changed) {
   QComboBox *other = changed == m_rows ? m_columns : m_rows;
   if (other->currentIndex() == changed->currentIndex())
     other->setCurrentIndex((changed->currentIndex() + 1) % m_shape.size());
-  m_table->reveal(-1, -1);
+  pick({});
   ask();
 }
 
@@ -103,7 +107,32 @@ wire::GetSliceT SliceView::request() const {
   return request;
 }
 
+void SliceView::pick(std::optional<QPoint> cell) {
+  m_cell = cell;
+  if (!cell)
+    m_table->reveal(-1, -1);
+  onElement();
+}
+
+std::optional<std::vector<int64_t>> SliceView::element() const {
+  if (!m_cell)
+    return std::nullopt;
+  wire::GetSliceT slice = request();
+  std::vector<int64_t> element = slice.position;
+  if (slice.columnAxis >= 0) {
+    element[slice.columnAxis] = m_cell->x();
+  } else if (slice.rowAxis >= 0) {
+    std::vector<int64_t> others = m_shape;
+    others[slice.rowAxis] = 1;
+    element = wire::coordinatesOf(others, m_cell->x());
+  }
+  if (!element.empty())
+    element[std::max(slice.rowAxis, 0)] = m_cell->y();
+  return element;
+}
+
 void SliceView::ask() {
+  onElement();
   wire::GetSliceT whole = request();
   for (int axis = 0, place = 0; axis < int(m_positions.size()); ++axis) {
     bool isFixed = whole.columnAxis >= 0 && axis != whole.rowAxis &&

@@ -18,17 +18,23 @@ public:
   void setTensor(const wire::GetSliceT &tensor,
                  const std::vector<int64_t> &shape, bool isSampled);
   void dropQueries();
+  /// The coordinates of the cell that was last clicked, in the slice on show.
+  std::optional<std::vector<int64_t>> element() const;
+  /// Called when element() may have changed.
+  std::function<void()> onElement = [] {};
 
 private:
   void resetControls();
   wire::GetSliceT request() const;
   void axesChanged(QComboBox *changed);
+  void pick(std::optional<QPoint> cell);
   void ask();
   void askWindow();
 
   wire::GetSliceT m_tensor;
   std::vector<int64_t> m_shape;
   bool m_isSampled = false;
+  std::optional<QPoint> m_cell;
 
   QWidget *m_controls;
   QComboBox *m_rows, *m_columns;

@@ -1,6 +1,7 @@
 #include "ui/inspect/Subject.h"
 
 #include "model/wire/Describe.h"
+#include "model/wire/Terms.h"
 
 namespace irscope::inspection {
 
@@ -105,9 +106,14 @@ std::optional<wire::Port> Subject::mainWeight() const {
 std::optional<wire::Port> Subject::result() const {
   if (!op().results.empty())
     return wire::Port(op().id, 0, true);
-  if (kind().family == wire::Family::Output && !op().operands.empty())
+  if (!op().operands.empty())
     return wire::Port(op().id, 0, false);
   return std::nullopt;
+}
+
+bool Subject::computesInIntegers() const {
+  return wire::canWorkOut(kind().name) && !op().results.empty() &&
+         wire::typeOf(snapshot(), op().results[0]).channels > 0;
 }
 
 } // namespace irscope::inspection

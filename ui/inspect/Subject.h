@@ -33,8 +33,10 @@ public:
   bool isWeight(wire::Port port) const;
   /// The largest weight that holds real numbers and is no scalar.
   std::optional<wire::Port> mainWeight() const;
-  /// The first result, or what an output reads.
+  /// The first result, or what an op without results reads.
   std::optional<wire::Port> result() const;
+  /// Whether its result can be worked out in integers, at this step.
+  bool computesInIntegers() const;
 
 private:
   FramePtr m_frame;

@@ -13,6 +13,29 @@ class ChoiceBox : public QComboBox {
   void wheelEvent(QWheelEvent *event) override { event->ignore(); }
 };
 
+class NumberBox : public QSpinBox {
+public:
+  using QSpinBox::QSpinBox;
+
+private:
+  void wheelEvent(QWheelEvent *event) override {
+    if (hasFocus())
+      QSpinBox::wheelEvent(event);
+    else
+      event->ignore();
+  }
+  /// The window steps with the arrow keys, unless a widget claims them.
+  bool event(QEvent *event) override {
+    if (event->type() == QEvent::ShortcutOverride)
+      if (int key = static_cast<QKeyEvent *>(event)->key();
+          key == Qt::Key_Up || key == Qt::Key_Down) {
+        event->accept();
+        return true;
+      }
+    return QSpinBox::event(event);
+  }
+};
+
 } // namespace
 
 QComboBox *makeChoice(const QString &name) {
@@ -25,7 +48,7 @@ QComboBox *makeChoice(const QString &name) {
 }
 
 QSpinBox *makeSpinBox(const QString &name, QWidget *parent) {
-  auto *box = new QSpinBox(parent);
+  auto *box = new NumberBox(parent);
   box->setObjectName(name);
   box->setFocusPolicy(Qt::StrongFocus);
   box->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
@@ -35,24 +58,26 @@ QSpinBox *makeSpinBox(const QString &name, QWidget *parent) {
 
 TensorChooser::TensorChooser(Document &document, const QString &name)
     : m_document(document), m_heading(new Heading(name + "Heading")),
-      m_box(makeChoice(name + "Chooser")) {
+      m_box(makeChoice(name + "Chooser")),
+      m_inset(makeColumn(nullptr, {kMargin, 0, kMargin, 10}, 6)) {
   m_box->setAccessibleName("Tensor");
-  QVBoxLayout *inset = makeColumn(nullptr, {kMargin, 0, kMargin, 10}, 6);
-  inset->addWidget(m_box);
-  inset->addWidget(m_name);
+  m_inset->addWidget(m_box);
+  m_inset->addWidget(m_name);
   QVBoxLayout *column = makeColumn(this);
   column->addWidget(m_heading);
-  column->addLayout(inset);
+  column->addLayout(m_inset);
   connect(m_box, &QComboBox::activated, this, [this](int index) {
     m_document.select({m_ports[index].op(), m_ports[index]});
   });
 }
 
-std::optional<TensorChooser::Choice> TensorChooser::follow() {
+std::optional<TensorChooser::Choice> TensorChooser::follow(bool resultOnly) {
   const Selection &selection = m_document.selection();
   auto subject = Subject::find(m_document.frame(), selection.op);
   m_ports = subject ? subject->tensors() : std::vector<wire::Port>();
-  m_box->setHidden(m_ports.empty());
+  if (resultOnly && !m_ports.empty())
+    m_ports = {subject->result().value_or(m_ports.front())};
+  m_box->setHidden(m_ports.empty() || resultOnly);
   m_name->setHidden(m_ports.empty());
   if (m_ports.empty()) {
     m_heading->set("No tensor", subject        ? "The selected op has none."
@@ -80,7 +105,7 @@ std::optional<TensorChooser::Choice> TensorChooser::follow() {
                  subject->change());
   QString name = qt(subject->valueAt(*chosen).name);
   m_name->setSpans({{name, theme().mutedText, uiFont(12)}});
-  m_name->setHidden(name.isEmpty());
+  m_name->setHidden(name.isEmpty() || resultOnly);
   return Choice{*subject, *chosen};
 }
 

@@ -25,12 +25,15 @@ public:
   TensorChooser(Document &document, const QString &name);
 
   /// Shows the document's selection, and says which tensor that is.
-  std::optional<Choice> follow();
+  std::optional<Choice> follow(bool resultOnly = false);
+  /// Puts a control under the list.
+  void add(QWidget *control) { m_inset->addWidget(control); }
 
 private:
   Document &m_document;
   Heading *m_heading;
   QComboBox *m_box;
+  QVBoxLayout *m_inset;
   TextLine *m_name = new TextLine;
   std::vector<wire::Port> m_ports;
 };

@@ -2,6 +2,7 @@
 
 #include "model/wire/Describe.h"
 #include "model/wire/Requests_generated.h"
+#include "model/wire/Terms.h"
 #include "ui/inspect/Wording.h"
 #include "ui/style/Controls.h"
 
@@ -32,9 +33,10 @@ std::vector<Figures::Figure> figuresOf(const wire::StatisticsT &statistics) {
 
 } // namespace
 
-TensorPage::TensorPage(Document &document)
+TensorPage::TensorPage(Document &document, const WorkOut &workOut)
     : Page(document, "tensorPage"),
       m_chooser(new TensorChooser(document, "tensor")),
+      m_workOut(m_slice->add(makeButton("workOutCell", ""))),
       m_save(m_slice->add(makeButton("saveTensor", "Save tensor as .npy…"))),
       m_saved(m_slice->add(new Paragraph("tensorSaved"))) {
   append(m_chooser);
@@ -50,6 +52,11 @@ TensorPage::TensorPage(Document &document)
   m_summaryQuery.fades({m_values, m_change, m_slice});
   m_form->onChoice(this, [this] { refresh(); });
   connect(m_save, &QPushButton::clicked, this, &TensorPage::chooseFile);
+  m_slice->onElement = [this] { offerWorkOut(); };
+  connect(m_workOut, &QPushButton::clicked, this, [this, workOut] {
+    if (auto element = m_slice->element())
+      workOut(m_toSave.port, *element, m_shownSample);
+  });
 }
 
 void TensorPage::refresh() {
@@ -65,6 +72,7 @@ void TensorPage::refresh() {
   }
 
   const auto &[subject, port] = *choice;
+  m_canWorkOut = port.isResult() && subject.computesInIntegers();
   wire::GetTensorSummaryT request;
   m_toSave.step = request.step = subject.step();
   m_toSave.port = request.port = port;
@@ -111,7 +119,7 @@ void TensorPage::showSummary(const wire::GetTensorSummaryT &request,
   if (std::exchange(m_isSliceAsked, true))
     return;
   wire::GetSliceT tensor;
-  tensor.sample = coverage ? coverage->first : 0;
+  m_shownSample = tensor.sample = coverage ? coverage->first : 0;
   tensor.step = request.step;
   tensor.port = request.port;
   tensor.stored = request.stored;
@@ -146,6 +154,16 @@ void TensorPage::showChange(const wire::GetTensorSummaryT &request,
   }
   m_changeFigures->set(std::move(figures));
   m_changeText->say(words);
+}
+
+void TensorPage::offerWorkOut() {
+  auto element = m_slice->element();
+  m_workOut->setVisible(m_canWorkOut);
+  m_workOut->setEnabled(element.has_value());
+  m_workOut->setText(element
+                         ? "Work out [" + qt(wire::coordinatesText(*element)) +
+                               "] in integers"
+                         : "Click a cell to work it out in integers");
 }
 
 void TensorPage::chooseFile() {

@@ -12,7 +12,10 @@ namespace irscope::inspection {
 /// The values of the selected tensor.
 class TensorPage : public Page {
 public:
-  explicit TensorPage(Document &document);
+  using WorkOut = std::function<void(
+      wire::Port result, std::vector<int64_t> element, unsigned sample)>;
+
+  TensorPage(Document &document, const WorkOut &workOut);
 
 protected:
   void refresh() override;
@@ -22,6 +25,7 @@ private:
                    const Answer<wire::TensorSummaryT> &answer);
   void showChange(const wire::GetTensorSummaryT &request,
                   const wire::TensorSummaryT &summary);
+  void offerWorkOut();
   void chooseFile();
 
   TensorChooser *m_chooser;
@@ -39,13 +43,16 @@ private:
   Paragraph *m_changeText = m_change->add(new Paragraph("changeText"));
 
   SliceView *m_slice = new SliceView(*this);
-  QPushButton *m_save;
+  QPushButton *m_workOut, *m_save;
   Paragraph *m_saved;
 
   /// What Save would write; its path is the name to suggest.
   wire::SaveTensorT m_toSave;
   /// The slice is asked for once, however often the summary is refined.
   bool m_isSliceAsked = false;
+  /// Whether the tensor is the result of an op that can be worked out.
+  bool m_canWorkOut = false;
+  unsigned m_shownSample = 0;
   Query m_summaryQuery{*this}, m_saveQuery{*this};
 };
 

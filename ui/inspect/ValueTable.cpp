@@ -114,16 +114,37 @@ void ValueTable::scrollContentsBy(int, int) {
     Q_EMIT needsWindow();
 }
 
+QRect ValueTable::cellRect(qint64 row, qint64 column) const {
+  return QRect(headerWidth() + (column - firstCell().x()) * cellWidth(),
+               (row - firstCell().y() + 1) * kRowHeight, cellWidth(),
+               kRowHeight);
+}
+
+std::optional<QPoint> ValueTable::cellAt(QPoint point) const {
+  QPoint within = point - QPoint(headerWidth(), kRowHeight);
+  QPoint cell(within.x() / std::max(1, cellWidth()), within.y() / kRowHeight);
+  if (within.x() < 0 || within.y() < 0 || cell.x() >= cellsInView().width() ||
+      cell.y() >= cellsInView().height())
+    return std::nullopt;
+  return firstCell() + cell;
+}
+
+void ValueTable::mousePressEvent(QMouseEvent *event) {
+  std::optional<QPoint> cell = cellAt(event->pos());
+  if (!cell || event->button() != Qt::LeftButton)
+    return;
+  m_marked = *cell;
+  viewport()->update();
+  Q_EMIT clicked(cell->y(), cell->x());
+}
+
 bool ValueTable::viewportEvent(QEvent *event) {
   if (event->type() != QEvent::ToolTip)
     return QAbstractScrollArea::viewportEvent(event);
   auto *help = static_cast<QHelpEvent *>(event);
-  QPoint within = help->pos() - QPoint(headerWidth(), kRowHeight);
-  QString text;
-  if (within.x() >= 0 && within.y() >= 0)
-    text = textAt(firstCell().y() + within.y() / kRowHeight,
-                  firstCell().x() + within.x() / std::max(1, cellWidth()), 9);
-  QToolTip::showText(help->globalPos(), text, this);
+  std::optional<QPoint> cell = cellAt(help->pos());
+  QToolTip::showText(help->globalPos(),
+                     cell ? textAt(cell->y(), cell->x(), 9) : QString(), this);
   return true;
 }
 
@@ -131,7 +152,7 @@ void ValueTable::paintEvent(QPaintEvent *) {
   QPainter painter(viewport());
   const Theme &t = theme();
   QRect view(firstCell(), cellsInView());
-  int left = headerWidth(), wide = cellWidth();
+  int left = headerWidth();
   painter.fillRect(0, kRowHeight, viewport()->width(), 1, t.border);
   auto paint = [&](const QRect &box, const Span &span) {
     paintAtRight(painter, box.adjusted(0, 0, -6, 0), span);
@@ -143,7 +164,7 @@ void ValueTable::paintEvent(QPaintEvent *) {
       paint({0, y, left, kRowHeight},
             cellSpan(QString::number(row), t.faintText));
     for (int column = view.left(); column <= view.right(); ++column) {
-      QRect box(left + (column - view.left()) * wide, y, wide, kRowHeight);
+      QRect box = cellRect(row, column);
       if (isHeader) {
         paint(box, cellSpan(QString::number(column), t.faintText));
         continue;

@@ -17,20 +17,25 @@ public:
   /// Makes `request` cover the view and what is near it.
   void aim(wire::GetSliceT &request) const;
   void reveal(qint64 row, qint64 column);
+  /// Where a cell in view is, in the viewport.
+  QRect cellRect(qint64 row, qint64 column) const;
   /// Empty when that cell is not held.
   QString textAt(qint64 row, qint64 column, int digits = 4) const;
 
 Q_SIGNALS:
   void needsWindow();
+  void clicked(qint64 row, qint64 column);
 
 protected:
   void paintEvent(QPaintEvent *) override;
+  void mousePressEvent(QMouseEvent *event) override;
   void resizeEvent(QResizeEvent *) override;
   void scrollContentsBy(int, int) override;
   bool viewportEvent(QEvent *event) override;
 
 private:
   QPoint firstCell() const;
+  std::optional<QPoint> cellAt(QPoint point) const;
   QSize cellsInView() const;
   int headerWidth() const;
   int cellWidth() const;

@@ -1,6 +1,7 @@
 #include "passes/scales/ScaleOrigin.h"
 
 #include "model/wire/Describe.h"
+#include "model/wire/Terms.h"
 #include "passes/catalog/CatalogPass.h"
 #include "passes/scales/ScaleGroups.h"
 #include "passes/scales/WorkedOutput.h"
@@ -226,6 +227,47 @@ private Q_SLOTS:
     // Four biases; and the cell state, without its range.
     QCOMPARE(rules["recurrent"], 4);
     QCOMPARE(rules["recurrent implied"], 1);
+  }
+
+  void corpusScalesAreWorkedOutAgain_data() {
+    QTest::addColumn<QString>("folder");
+    for (const char *name :
+         {"kws_dscnn", "lstm", "mobilenet_v2", "mobilenet_v3", "nchw",
+          "resnet8", "transformer", "unet"})
+      QTest::newRow(name) << QString("corpus/tensorflow/%1/").arg(name);
+  }
+
+  void corpusScalesAreWorkedOutAgain() {
+    IRSCOPE_NEEDS_CORPUS();
+    QFETCH(QString, folder);
+    std::string path = test::sharedFile(folder.toStdString());
+    Loaded model({path + "model.pb"}, "int8", path + "calibration.npz");
+    for (const std::string &rule : keysOf(model.rules()))
+      QVERIFY2(!rule.ends_with("implied"), rule.c_str());
+  }
+
+  void finishedModelsAreWorkedOut_data() {
+    QTest::addColumn<QString>("name");
+    for (const char *name :
+         {"kws_int8", "kws_int16x8", "resnet8_int8", "int4_conv_fc",
+          "mobilenet_v1_uint8", "person_detect", "keyword_svdf_int8"})
+      QTest::newRow(name) << name;
+  }
+
+  void finishedModelsAreWorkedOut() {
+    IRSCOPE_NEEDS_CORPUS();
+    QFETCH(QString, name);
+    Loaded model(
+        {test::sharedFile("corpus/tflite/" + name.toStdString() + ".tflite")},
+        "", "random");
+    QVERIFY(model.rules()["bias"] > 0);
+    const wire::SnapshotT &snapshot = model.state()->capture().snapshot;
+    for (const auto &op : snapshot.ops)
+      if (wire::canWorkOut(wire::kindOf(snapshot, *op).name)) {
+        wire::WorkedOutputT output = value(
+            scales::workedOutput(model.inspector, {.port = {op->id, 0, true}}));
+        QCOMPARE(output.missing, "");
+      }
   }
 
   void aFloatOpIsWorkedOutAtTheLastStep() {
