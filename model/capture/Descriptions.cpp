@@ -146,12 +146,12 @@ const wire::TypeT &Descriptions::typeOf(Value value) {
 }
 
 const wire::OpKindT &Descriptions::kindOf(Operation *op) {
-  auto [entry, isNew] =
-      m_kinds.try_emplace({op->getName().getAsOpaquePointer(), titleOf(op)});
+  auto [entry, isNew] = m_kinds.try_emplace(
+      {op->getName().getAsOpaquePointer(), titleOf(op), callOperandNames(op)});
   wire::OpKindT &kind = entry->second;
   if (isNew) {
     kind.name = op->getName().getStringRef();
-    kind.title = entry->first.second;
+    std::tie(std::ignore, kind.title, kind.operandNames) = entry->first;
     kind.family = familyOf(op);
     // A name stands for one operand only when none of them is a list.
     if (auto named = dyn_cast<NamedOperands>(op);

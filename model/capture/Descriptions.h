@@ -36,7 +36,10 @@ private:
   /// Of values whose quantization is kept beside their type.
   std::map<uint64_t, wire::TypeT> m_requantizedTypes;
   std::unordered_map<const void *, Text> m_attributes;
-  std::map<std::pair<const void *, std::string>, wire::OpKindT> m_kinds;
+  /// By an op's name, title and callOperandNames.
+  std::map<std::tuple<const void *, std::string, std::vector<std::string>>,
+           wire::OpKindT>
+      m_kinds;
 };
 
 } // namespace irscope

@@ -54,8 +54,9 @@ private:
     const wire::TypeT &type = *m_snapshot.types[value.type];
     if (value.isState)
       return;
-    if (type.channels || type.element.starts_with('f') ||
-        type.element.starts_with("bf"))
+    // TensorFlow's quantizer keeps weights as plain i8.
+    if (type.channels || type.element == "i8" ||
+        type.element.starts_with('f') || type.element.starts_with("bf"))
       addTo(cost.parameters, elementsOf(type));
     addTo(cost.weightBytes,
           value.storedBytes ? value.storedBytes : bytesOf(type));

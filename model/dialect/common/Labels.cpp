@@ -137,6 +137,14 @@ bool scopeSuffices(StringRef scope, StringRef leaf, const Layer *layer) {
   return StringRef(letters).contains_insensitive(leaf.rtrim("0123456789V"));
 }
 
+/// Empty unless `op` is a tf.PartitionedCall.
+StringRef calleeOf(Operation *op) {
+  auto callee = op->getName().getStringRef() == "tf.PartitionedCall"
+                    ? op->getAttrOfType<FlatSymbolRefAttr>("f")
+                    : nullptr;
+  return callee ? callee.getValue() : "";
+}
+
 /// What a function of TensorFlow's quantizer does: "conv2d" for
 /// quantized_conv2d_with_bias_fn_0. Empty for any other name.
 StringRef jobOf(StringRef function) {
@@ -154,10 +162,8 @@ StringRef jobOf(StringRef function) {
 
 std::string titleOf(Operation *op) {
   StringRef full = op->getName().getStringRef();
-  if (full == "tf.PartitionedCall")
-    if (auto callee = op->getAttrOfType<FlatSymbolRefAttr>("f");
-        callee && !jobOf(callee.getValue()).empty())
-      return camelCase(jobOf(callee.getValue())) + " call";
+  if (StringRef job = jobOf(calleeOf(op)); !job.empty())
+    return camelCase(job) + " call";
   auto [dialect, name] = full.split('.');
   if (dialect == "tf" || dialect == "tf_executor")
     return name.str();
@@ -170,6 +176,29 @@ std::string titleOf(Operation *op) {
     if (auto code = op->getAttrOfType<StringAttr>("builtin_code"))
       return camelCase(code);
   return camelCase(name);
+}
+
+std::vector<std::string> callOperandNames(Operation *op) {
+  StringRef function = calleeOf(op), job = jobOf(function);
+  if (job.empty())
+    return {};
+  if (job.ends_with("quantize"))
+    return {"input", "scale", "zero_point"};
+  std::vector<std::string> names = {"input", "weights"};
+  if (function.contains("_bias"))
+    names.emplace_back("bias");
+  std::vector<std::string> scaled = names;
+  scaled.emplace_back("result");
+  if (function.contains("_reshape"))
+    names.emplace_back("shape");
+  if (job == "gather")
+    names = {"weights", "indices", "axis"};
+  if (op->getNumOperands() == names.size() + 2)
+    scaled = {"weights"};
+  if (op->getNumOperands() > names.size())
+    for (const std::string &name : scaled)
+      llvm::append_values(names, name + "_scale", name + "_zero_point");
+  return names;
 }
 
 std::string labelOf(Operation *op) {

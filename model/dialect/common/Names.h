@@ -17,6 +17,9 @@ mlir::Location locationOfNames(mlir::MLIRContext *context,
 
 /// "Conv2D" for tfl.conv_2d and tf.Conv2D; a custom op's own code.
 std::string titleOf(mlir::Operation *op);
+/// What each operand is to a call that TensorFlow's quantizer made: "input",
+/// "weights", "input_scale"… None for any other op.
+std::vector<std::string> callOperandNames(mlir::Operation *op);
 /// The short name on an op's card and in captions: "conv2d_3" for
 /// model/conv2d_3/Conv2D. Empty when it has no name.
 std::string labelOf(mlir::Operation *op);
