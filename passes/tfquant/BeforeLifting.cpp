@@ -1,6 +1,8 @@
 #include "model/dialect/common/Constants.h"
 #include "model/dialect/common/Names.h"
 #include "model/dialect/tf/Window.h"
+#include "model/dialect/tfgraph/Calls.h"
+#include "model/interp/Interpreter.h"
 #include "model/kernels/Binary.h"
 #include "model/tensor/Range.h"
 #include "model/tensor/Strided.h"
@@ -25,7 +27,6 @@ constexpr StringLiteral kRestoreConstants = "restore-constants";
 Outcome castsFor(Operation *fake, std::optional<float> min,
                  std::optional<float> max, RewriterBase &rewriter) {
   Value input = fake->getOperand(0);
-  // Weights are folded, and get their scales from their rounded values.
   if (constantAttr(input) || !isF32(input))
     return NoMatch();
   if (!min || !max)
@@ -46,6 +47,27 @@ Outcome castsFor(Operation *fake, std::optional<float> min,
                  "Replaced " + name + " with " + scaleText(scale) + ".",
                  "That is the range that training found, " +
                      rangeText({*min, *max}) + ".");
+}
+
+/// The weights get their scales later, from their rounded values.
+Outcome roundWeights(Operation *fake, RewriterBase &rewriter) {
+  std::vector<Tensor> operands;
+  for (Value operand : fake->getOperands()) {
+    std::optional<Tensor> data = readConstant(operand);
+    if (!data)
+      return NoMatch();
+    operands.push_back(*data);
+  }
+  auto rounded = evaluate(fake, operands);
+  if (!rounded)
+    return refuse(fake, llvm::toString(rounded.takeError()));
+  std::string name = mention(fake);
+  tf::replaceKeepingTypes(
+      rewriter, fake->getResult(0),
+      createConstant(rewriter, fake->getOperand(0).getLoc(), rounded->front()));
+  rewriter.eraseOp(fake);
+  return applied(nullptr, "Folded " + name + " into its weights.",
+                 "They are now rounded as they were in training.");
 }
 
 /// Arithmetic with a constant for each channel, on what a layer gives.
@@ -216,6 +238,12 @@ Rewrite fakeQuantToCasts() {
         return castsFor(op, readUniform(op.getMin()), readUniform(op.getMax()),
                         rewriter);
       });
+}
+
+Rewrite roundTrainedWeights() {
+  return Rewrite{"round-trained-weights", "Apply fake quantization to weights"}
+      .on<tf::FakeQuantWithMinMaxArgsOp, tf::FakeQuantWithMinMaxVarsOp,
+          tf::FakeQuantWithMinMaxVarsPerChannelOp>(roundWeights);
 }
 
 Rewrite foldScaleIntoLayer() {

@@ -93,17 +93,19 @@ public:
     return apply<tf::MulOp>("real_values", {wide, scale});
   }
 
+  Value clip(Value value, Range range) {
+    Value low = constant("lowest", tensorFrom<float>({float(range.min)}, {}));
+    Value high = constant("highest", tensorFrom<float>({float(range.max)}, {}));
+    return apply<tf::ClipByValueOp>("in_range", {value, low, high});
+  }
+
   /// It clamps while in float, where no value can overflow.
   Value quantize(Value real, Grid grid, Storage storage = {}) {
     Value steps = apply<tf::DivOp>("result_steps", {real, grid.scale});
     steps = apply<tf::RoundOp>("whole_steps", steps);
     Value zero = cast("zero_float", grid.zeroPoint, m_builder.getF32Type());
     Value stored = apply<tf::AddV2Op>("with_zero_point", {steps, zero});
-    Value low =
-        constant("lowest", tensorFrom<float>({float(storage.min())}, {}));
-    Value high =
-        constant("highest", tensorFrom<float>({float(storage.max())}, {}));
-    stored = apply<tf::ClipByValueOp>("in_range", {stored, low, high});
+    stored = clip(stored, {double(storage.min()), double(storage.max())});
     return cast("result_int8", stored, m_builder.getI8Type());
   }
 
@@ -244,10 +246,11 @@ func::FuncOp createLayerFunction(OpBuilder &builder, StringRef name,
   if (activation)
     real = body.copy(activation, real, arguments);
   Grid result = body.grid(nextGrid, "result");
+  Scale scale = scaleOf(call->getResult(0));
+  // Floats are not rounded, but training may rely on the range's clamp.
   if (getElementTypeOrSelf(type.getResult(0)).isF32())
-    return body.finish(real);
-  return body.finish(
-      body.quantize(real, result, storageOf(scaleOf(call->getResult(0)))));
+    return body.finish(body.clip(real, rangeOfScale(scale)));
+  return body.finish(body.quantize(real, result, storageOf(scale)));
 }
 
 func::FuncOp createWeightOnlyFunction(OpBuilder &builder, StringRef name,

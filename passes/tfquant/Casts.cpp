@@ -91,6 +91,14 @@ bool isPlainInt8(Scale scale) {
          storageText(scale) == "int8";
 }
 
+Range rangeOfScale(Scale scale) {
+  Quantization numbers = *quantizationOf(scale);
+  auto real = [&](int64_t stored) {
+    return numbers.scales[0] * double(stored - numbers.zeroPoints[0]);
+  };
+  return {real(numbers.storageMin), real(numbers.storageMax)};
+}
+
 TensorType withElement(Value value, Type element) {
   return llvm::cast<TensorType>(value.getType()).cloneWith({}, element);
 }

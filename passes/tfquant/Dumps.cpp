@@ -58,6 +58,10 @@ public:
 
   Outcome add(Operation *call, RewriterBase &rewriter) {
     Value result = call->getResult(0);
+    // A second reader would keep the layer from taking its trained scale.
+    if (QCast cast = castAfter(result);
+        cast && cast->hasOneUse() && isa<DCast>(*cast->user_begin()))
+      result = cast->user_begin()->getResult(0);
     if (llvm::any_of(result.getUsers(), llvm::IsaPred<tf::DumpTensorOp>))
       return NoMatch();
     bool perLayer = m_debugger == Debugger::IntPerLayer ||
@@ -66,7 +70,7 @@ public:
     if (perLayer && !composite)
       return refuse(call, "the model has no body for its function");
 
-    rewriter.setInsertionPointAfter(call);
+    rewriter.setInsertionPointAfterValue(result);
     Operation *dump = createDump(
         rewriter, call, result,
         m_debugger == Debugger::WholeModel ? kFloatFile : kQuantizedFile);

@@ -223,10 +223,9 @@ Outcome lift(const Spot &spot, const LiftOptions &options, Operation *&previous,
   Editor::startAfresh(rewriter);
   rewriter.replaceOp(last, call);
   return applied(call, "Lifted " + what + " into a function.",
-                 reason.empty()
-                     ? spot.function + " is quantized as a whole, so nothing "
-                                       "is rounded within it."
-                     : "It will stay in float: " + reason + ".");
+                 reason.empty() ? "The function is quantized as a whole, so "
+                                  "nothing is rounded within it."
+                                : "It will stay in float: " + reason + ".");
 }
 
 LogicalResult liftAll(const LiftOptions &options, ModuleOp module,

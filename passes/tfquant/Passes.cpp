@@ -71,7 +71,8 @@ PassSpec convertFakeQuant() {
           "Turn the ranges that training found into scales",
           {},
           [](const PassOptions &) {
-            return Phases{{{fakeQuantToCasts(), foldConstants()}}};
+            return Phases{
+                {{roundTrainedWeights(), fakeQuantToCasts(), foldConstants()}}};
           }};
 }
 
@@ -95,6 +96,7 @@ PassSpec lift() {
        {{"require-layers", false, "Fail when the model has no such layer"}},
        [](const PassOptions &options) {
          return Phases{
+             hoistConstants(),
              liftLayers({.opSet = opSetIn(options),
                          .needsLayers = options.get<bool>("require-layers")})};
        }},
@@ -108,7 +110,8 @@ PassSpec liftForWeights() {
        {{"min-num-elements-for-weights", int64_t(0),
          "Leave layers with fewer weights in float"}},
        [](const PassOptions &options) {
-         return Phases{liftLayers({.opSet = opSetIn(options),
+         return Phases{hoistConstants(),
+                       liftLayers({.opSet = opSetIn(options),
                                    .weightsAlone = true,
                                    .dynamicRange = isMethod(options, "drq"),
                                    .leastWeights = options.get<int64_t>(
@@ -136,8 +139,8 @@ PassSpec removeDumpTensors() {
 }
 
 Phases scalePhases(bool postTraining, bool perChannel) {
-  return {settleRanges(postTraining), castRanges(), spreadScales(),
-          scaleConstants(perChannel)};
+  return {hoistConstants(), settleRanges(postTraining), castRanges(),
+          spreadScales(), scaleConstants(perChannel)};
 }
 
 PassSpec prepareQuantize() {

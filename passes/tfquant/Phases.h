@@ -7,6 +7,7 @@ namespace irscope::tfquant {
 
 // Before lifting.
 Rewrite fakeQuantToCasts();
+Rewrite roundTrainedWeights();
 Rewrite foldScaleIntoLayer();
 Rewrite foldShiftIntoBias();
 /// Makes every constant a tf.Const.

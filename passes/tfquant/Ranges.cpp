@@ -29,15 +29,6 @@ bool covers(Range outer, Range inner) {
          inner.max <= std::max(outer.max, 0.0);
 }
 
-/// The real numbers that a scale can stand for.
-Range rangeOfScale(Scale scale) {
-  Quantization numbers = *quantizationOf(scale);
-  auto real = [&](int64_t stored) {
-    return numbers.scales[0] * double(stored - numbers.zeroPoints[0]);
-  };
-  return {real(numbers.storageMin), real(numbers.storageMax)};
-}
-
 Outcome shareRange(StatisticsOp stats, StatisticsOp shared, Operation *reader,
                    RewriterBase &rewriter) {
   std::optional<Range> own = statsRange(stats), range = statsRange(shared);
