@@ -278,9 +278,14 @@ std::variant<Invocation, int> parseCommandLine(int argc, char **argv) {
       ->check(CLI::PositiveNumber);
   CLI::App &drawing = add("render", render, "Draw a state's graph");
   drawing
-      .add_option("-o,--output", into.output, "A .svg, .png, .pdf or .dot file")
+      .add_option(
+          "-o,--output", into.output,
+          "A .svg, .png, .pdf or .dot file; or .html, for the whole timeline")
       ->required();
   addView(drawing, {"after", "overlay"});
+  addStep(drawing, "--from", into.from, "Draw the difference from this step");
+  drawing.add_option("--graph", into.graph,
+                     "The function or region to draw, counted from 0");
 
   try {
     app.parse(argc, argv);

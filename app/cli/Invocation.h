@@ -21,6 +21,8 @@ struct Invocation {
 
   /// Of a workspace, from 1; 0 for none.
   unsigned note = 0;
+  /// The one that a subcommand's source came from, if any.
+  std::string workspace;
 
   bool json = false;
   bool presents = false;

@@ -73,6 +73,7 @@ void unfoldWorkspace(Invocation &invocation, Engine &engine) {
     return;
   const wire::SourceT given = invocation.source;
   Workspace workspace = readWorkspace(given.files[0]);
+  invocation.workspace = given.files[0];
   applyOptions(invocation, workspace);
   const Place &place = workspace.place;
   if (std::string what = place.setup.needsConsentFor();

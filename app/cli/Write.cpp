@@ -3,6 +3,8 @@
 #include "model/wire/Extract_generated.h"
 #include "ui/document/Address.h"
 #include "ui/graph/Render.h"
+#include "ui/page/Page.h"
+#include "ui/workspace/WorkspaceFile.h"
 
 #include <QFileInfo>
 #include <QGuiApplication>
@@ -47,6 +49,32 @@ void writeWhole(const Invocation &invocation, Session &session) try {
   throw Error(fault.what() + refusalsOf(session, fault.diagnostic.op));
 }
 
+QByteArray drawStep(const Invocation &invocation, Session &session,
+                    const QString &format) {
+  bool overlay = invocation.view == "overlay" || invocation.from;
+  Frame frame = *session.frame(invocation.from.value_or(
+      overlay ? wire::stepBefore(session.step()) : session.step()));
+  if (invocation.from)
+    frame.comparison = Comparison::Pinned;
+  const auto &graphs = frame.after->graphs;
+  if (graphs.empty())
+    throw Error("there is no graph to draw: the module has no ops");
+  if (invocation.graph >= graphs.size())
+    throw Error("there is no graph " + std::to_string(*invocation.graph));
+  return renderGraph(frame, graphs[invocation.graph.value_or(0)]->id, overlay,
+                     format, graph::noteFor(session.timeline(), frame));
+}
+
+QByteArray drawTimeline(const Invocation &invocation, Session &session) {
+  wire::LoadT request;
+  request.source = std::make_unique<wire::SourceT>(invocation.source);
+  return renderPage(
+      session.engine(), request, invocation.step.value_or(wire::StepId()),
+      invocation.workspace.empty() ? Workspace()
+                                   : readWorkspace(invocation.workspace),
+      ProgressLine());
+}
+
 } // namespace
 
 int convert(const Invocation &invocation, Session &session) {
@@ -65,16 +93,10 @@ int render(const Invocation &invocation, Session &session) {
   char name[] = "irscope", *argv[] = {name, nullptr};
   QGuiApplication application(argc, argv);
 
-  bool overlay = invocation.view == "overlay";
-  FramePtr frame = session.frame(overlay ? wire::stepBefore(session.step())
-                                         : session.step());
-  if (frame->after->graphs.empty())
-    throw Error("there is no graph to draw: the module has no ops");
   QSaveFile file(QString::fromStdString(invocation.output));
-  QByteArray picture =
-      renderGraph(*frame, frame->after->graphs.front()->id, overlay,
-                  QFileInfo(file.fileName()).suffix().toLower(),
-                  graph::noteFor(session.timeline(), *frame));
+  QString format = QFileInfo(file.fileName()).suffix().toLower();
+  QByteArray picture = format == "html" ? drawTimeline(invocation, session)
+                                        : drawStep(invocation, session, format);
   if (!file.open(QIODevice::WriteOnly) || file.write(picture) < 0 ||
       !file.commit())
     throw Error(invocation.output +

@@ -69,8 +69,13 @@ QStringList spellings(const wire::SnapshotT &snapshot,
 std::optional<Selection> findAddress(const wire::SnapshotT &snapshot,
                                      const QString &address) {
   auto port = wire::findTensor(snapshot, address.toStdString());
-  if (!port)
+  if (!port) {
+    // An op without results has no tensor to go by.
+    for (const auto &op : snapshot.ops)
+      if (!op->label.empty() && op->label == address.toStdString())
+        return Selection{op->id};
     return findNumbered(snapshot, address);
+  }
   bool isWholeOp = port->isResult() && port->index() == 0;
   return Selection{port->op(), isWholeOp ? std::nullopt : port};
 }

@@ -162,7 +162,7 @@ QByteArray renderScene(const Scene &scene, const QString &format) {
     writeDot(out, scene, scene.note);
   else
     throw Error("cannot draw a graph as '" + format.toStdString() +
-                "'; the formats are svg, png, pdf and dot");
+                "'; the formats are svg, png, pdf, dot and html");
   return out.data();
 }
 

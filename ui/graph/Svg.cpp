@@ -11,38 +11,10 @@ QString number(double value) {
   return QString::number(std::round(value * 100) / 100 + 0.0, 'g', 12);
 }
 
-/// Numbers its texts in the order in which they first come.
-struct Names {
-  QHash<QString, int> numbers;
-  QStringList texts;
-
-  QString of(const QString &text) {
-    if (!numbers.contains(text)) {
-      numbers[text] = texts.size();
-      texts << text;
-    }
-    return QString::number(numbers[text]);
-  }
-};
-
 class Recorder final : public QPaintDevice, public QPaintEngine {
 public:
-  Recorder(QSize size, QXmlStreamWriter &xml)
-      : QPaintEngine(AllFeatures), m_size(size), m_xml(xml) {}
-
-  void writeDefinitions(QXmlStreamWriter &xml) const {
-    xml.writeStartElement("defs");
-    QString sheet = "text{white-space:pre;font-variant-ligatures:none}";
-    for (qsizetype i = 0; i < m_styles.texts.size(); ++i)
-      sheet += QString(".s%1{%2}").arg(i).arg(m_styles.texts[i]);
-    xml.writeTextElement("style", sheet);
-    for (qsizetype i = 0; i < m_outlines.texts.size(); ++i) {
-      xml.writeEmptyElement("path");
-      xml.writeAttribute("id", QString("p%1").arg(i));
-      xml.writeAttribute("d", m_outlines.texts[i]);
-    }
-    xml.writeEndElement();
-  }
+  Recorder(QSize size, const std::function<void(const Mark &)> &take)
+      : QPaintEngine(AllFeatures), m_size(size), m_take(take) {}
 
 private:
   QPaintEngine *paintEngine() const override {
@@ -61,12 +33,6 @@ private:
   Type type() const override { return User; }
   void updateState(const QPaintEngineState &) override {}
   void drawPixmap(const QRectF &, const QPixmap &, const QRectF &) override {}
-
-  void place(QPointF at, const QString &style) {
-    m_xml.writeAttribute("x", number(at.x()));
-    m_xml.writeAttribute("y", number(at.y()));
-    m_xml.writeAttribute("class", "s" + m_styles.of(style));
-  }
 
   QString shapeStyle() const {
     const QBrush &brush = painter()->brush();
@@ -99,9 +65,7 @@ private:
       outline += QChar("MLC "[path.elementAt(i).type]) + number(point.x()) +
                  " " + number(point.y());
     }
-    m_xml.writeEmptyElement("use");
-    m_xml.writeAttribute("xlink:href", "#p" + m_outlines.of(outline));
-    place(origin, shapeStyle());
+    m_take({false, outline, shapeStyle(), origin});
   }
 
   void drawPolygon(const QPointF *points, int count, PolygonDrawMode) override {
@@ -112,24 +76,50 @@ private:
 
   void drawTextItem(const QPointF &at, const QTextItem &item) override {
     const QFont &font = painter()->font();
-    m_xml.writeStartElement("text");
-    place(painter()->transform().map(at),
-          QString("fill:%1;font-size:%2px;font-weight:%3;font-family:%4,"
-                  "sans-serif")
-              .arg(painter()->pen().color().name())
-              .arg(font.pixelSize())
-              .arg(font.weight())
-              .arg(font.family()));
-    m_xml.writeCharacters(item.text());
-    m_xml.writeEndElement();
+    m_take({true, item.text(),
+            QString("fill:%1;font-size:%2px;font-weight:%3;font-family:%4,"
+                    "sans-serif")
+                .arg(painter()->pen().color().name())
+                .arg(font.pixelSize())
+                .arg(font.weight())
+                .arg(font.family()),
+            painter()->transform().map(at)});
   }
 
   QSize m_size;
-  QXmlStreamWriter &m_xml;
-  Names m_styles, m_outlines;
+  const std::function<void(const Mark &)> &m_take;
 };
 
+void writeDefinitions(QXmlStreamWriter &xml, const Numbering &styles,
+                      const Numbering &outlines) {
+  xml.writeStartElement("defs");
+  QString sheet = "text{white-space:pre;font-variant-ligatures:none}";
+  for (qsizetype i = 0; i < styles.texts.size(); ++i)
+    sheet += QString(".s%1{%2}").arg(i).arg(styles.texts[i]);
+  xml.writeTextElement("style", sheet);
+  for (qsizetype i = 0; i < outlines.texts.size(); ++i) {
+    xml.writeEmptyElement("path");
+    xml.writeAttribute("id", QString("p%1").arg(i));
+    xml.writeAttribute("d", outlines.texts[i]);
+  }
+  xml.writeEndElement();
+}
+
 } // namespace
+
+int Numbering::of(const QString &text) {
+  if (!numbers.contains(text)) {
+    numbers[text] = texts.size();
+    texts << text;
+  }
+  return numbers[text];
+}
+
+void recordMarks(QSize size, const std::function<void(QPaintDevice &)> &paint,
+                 const std::function<void(const Mark &)> &take) {
+  Recorder recorder(size, take);
+  paint(recorder);
+}
 
 QByteArray recordSvg(QSize size, const QString &title,
                      const std::function<void(QPaintDevice &)> &paint) {
@@ -146,14 +136,25 @@ QByteArray recordSvg(QSize size, const QString &title,
   xml.writeAttribute("viewBox", "0 0 " + width + " " + height);
   xml.writeTextElement("title", title);
 
-  Recorder recorder(size, xml);
+  Numbering styles, outlines;
   qsizetype head = bytes.size();
-  paint(recorder);
+  recordMarks(size, paint, [&](const Mark &mark) {
+    xml.writeStartElement(mark.isText ? "text" : "use");
+    if (!mark.isText)
+      xml.writeAttribute("xlink:href",
+                         QString("#p%1").arg(outlines.of(mark.content)));
+    xml.writeAttribute("x", number(mark.at.x()));
+    xml.writeAttribute("y", number(mark.at.y()));
+    xml.writeAttribute("class", QString("s%1").arg(styles.of(mark.style)));
+    if (mark.isText)
+      xml.writeCharacters(mark.content);
+    xml.writeEndElement();
+  });
   xml.writeEndDocument();
   // They are known last, but some readers need them first.
   QByteArray definitions;
   QXmlStreamWriter front(&definitions);
-  recorder.writeDefinitions(front);
+  writeDefinitions(front, styles, outlines);
   return bytes.insert(head, definitions);
 }
 

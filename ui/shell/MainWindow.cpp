@@ -221,9 +221,13 @@ void MainWindow::buildPanels() {
           &TimelinePanel::historyWanted);
   m_sharing = new Sharing(m_document, *m_panels);
   m_toolbar->setExportMenu(addShareCommands(this, m_document, *m_sharing));
+  connect(m_sharing, &Sharing::began, this,
+          [this](const QString &what) { notice().showProgress(what); });
   connect(m_sharing, &Sharing::copied, this, [this](const QString &what) {
     notice().showSuccess("Copied " + what);
   });
+  connect(m_panels->timeline(), &TimelinePanel::dataWanted, this,
+          [this] { askForData(m_document, this); });
   connect(m_panels->timeline(), &TimelinePanel::pipelineWanted, m_toolbar,
           &Toolbar::choosePipeline);
   addNoteCommands();

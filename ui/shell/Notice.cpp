@@ -38,6 +38,12 @@ void Notice::showFailure(const wire::DiagnosticT &diagnostic) {
     present(diagnostic, "warning", themedIcon("warning", theme().changed));
 }
 
+void Notice::showProgress(const QString &message) {
+  m_expiry.stop();
+  present({.message = message.toStdString()}, "card",
+          themedIcon("waiting", theme().mutedText));
+}
+
 void Notice::showSuccess(const QString &message) {
   m_expiry.start(kSuccessMilliseconds);
   present({.message = message.toStdString()}, "success",

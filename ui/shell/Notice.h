@@ -18,6 +18,8 @@ public:
 
   /// Stays until it is dismissed.
   void showFailure(const wire::DiagnosticT &diagnostic);
+  /// Stays until the outcome replaces it.
+  void showProgress(const QString &message);
   /// Goes by itself.
   void showSuccess(const QString &message);
 

@@ -41,6 +41,8 @@ QMenu *addShareCommands(QWidget *window, Document &document, Sharing &sharing) {
     addExport(format, [&sharing, format](const QString &path) {
       sharing.savePicture(path, format.suffix);
     });
+  addExport({"html", "Web page of every step"},
+            std::bind_front(&Sharing::savePage, &sharing));
   setSection(exports->menuAction(), "File");
   window->addAction(exports->menuAction());
 

@@ -4,9 +4,11 @@
 #include "model/wire/Extract_generated.h"
 #include "ui/graph/GraphPanel.h"
 #include "ui/graph/Render.h"
+#include "ui/page/Page.h"
 #include "ui/shell/CommandLine.h"
 #include "ui/shell/Panels.h"
 #include "ui/style/TextLine.h"
+#include "ui/workspace/Notebook.h"
 
 #include <QClipboard>
 #include <QGuiApplication>
@@ -14,6 +16,18 @@
 #include <QtConcurrentRun>
 
 namespace irscope {
+
+namespace {
+
+void writeFile(const QString &path, const QByteArray &bytes) {
+  QSaveFile file(path);
+  if (!file.open(QIODevice::WriteOnly) || file.write(bytes) != bytes.size() ||
+      !file.commit())
+    throw Error(
+        (path + ": cannot write it: " + file.errorString()).toStdString());
+}
+
+} // namespace
 
 Sharing::Sharing(Document &document, Panels &panels)
     : QObject(&panels), m_document(document), m_panels(panels) {}
@@ -120,15 +134,35 @@ void Sharing::copyImage() {
       });
 }
 
+void Sharing::savePage(const QString &path) {
+  auto request = std::make_shared<wire::LoadT>();
+  request->source = std::make_unique<wire::SourceT>(m_document.source());
+  for (const auto &result : m_document.timeline()->jobResults)
+    request->jobResults.push_back(std::make_unique<wire::JobResultT>(*result));
+  auto *engine = new EngineThread;
+  engine->setParent(this);
+  Q_EMIT began("Drawing every step for " + path + "…");
+  engine->run<QString>(
+      [=, step = m_document.step(),
+       workspace = Notebook::of(m_document).contents()](Engine &own) {
+        writeFile(path, renderPage(own, *request, step, workspace));
+        return path;
+      },
+      this,
+      [this, engine](const Answer<QString> &answer) {
+        engine->deleteLater();
+        if (answer.value)
+          Q_EMIT m_document.exported(*answer.value);
+        else
+          Q_EMIT m_document.failed(answer.diagnostic);
+      });
+}
+
 void Sharing::savePicture(const QString &path, const QString &format) {
   draw<QString>(
       format,
       [path](const QByteArray &bytes) {
-        QSaveFile file(path);
-        if (!file.open(QIODevice::WriteOnly) ||
-            file.write(bytes) != bytes.size() || !file.commit())
-          throw Error((path + ": cannot write it: " + file.errorString())
-                          .toStdString());
+        writeFile(path, bytes);
         return path;
       },
       [this](const QString &saved) { Q_EMIT m_document.exported(saved); });

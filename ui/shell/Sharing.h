@@ -20,11 +20,15 @@ public:
   void copyImage();
   void copyCommandLine();
   void savePicture(const QString &path, const QString &format);
+  /// The whole timeline, as HTML.
+  void savePage(const QString &path);
   bool hasOps() const;
   void saveReproducer(const QString &path);
 
 Q_SIGNALS:
   void copied(const QString &what);
+  /// Of work that takes a while.
+  void began(const QString &what);
 
 private:
   /// Calls `done` on the window's thread, unless the drawing fails.

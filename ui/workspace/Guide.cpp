@@ -7,15 +7,6 @@
 #include "ui/document/ViewNames.h"
 
 namespace irscope {
-namespace {
-
-bool isSameBarOptions(const wire::SourceT &open, const Setup &setup) {
-  wire::SourceT bare = withAbsolutePaths(open);
-  bare.options.clear();
-  return isSameSource(bare, setup.source);
-}
-
-} // namespace
 
 Guide::Guide(Document &document) : m_document(document) {
   m_timer.setInterval(2);
@@ -42,7 +33,7 @@ Place Guide::here() const {
 bool Guide::isAt(const Place &place) const {
   auto timeline = m_document.timeline();
   return timeline && findStep(*timeline, place.step) == m_document.step() &&
-         isSameBarOptions(m_document.source(), place.setup);
+         place.setup.isBarOptions(m_document.source());
 }
 
 void Guide::goTo(Place place) {
@@ -69,7 +60,7 @@ void Guide::advance() try {
       break;
     case Stage::Options:
       if (!m_document.timeline() ||
-          !isSameBarOptions(m_document.source(), m_place.setup)) {
+          !m_place.setup.isBarOptions(m_document.source())) {
         m_timer.stop();
         return Q_EMIT gaveUp();
       }
@@ -93,7 +84,7 @@ void Guide::advance() try {
 }
 
 void Guide::setSource() {
-  if (isSameBarOptions(m_document.source(), m_place.setup))
+  if (m_place.setup.isBarOptions(m_document.source()))
     return;
   m_document.editSource([this](wire::SourceT &source) {
     // However they are spelt, they are the same files.

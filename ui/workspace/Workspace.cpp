@@ -1,6 +1,7 @@
 #include "ui/workspace/Workspace.h"
 
 #include "model/Error.h"
+#include "ui/document/Edits.h"
 
 #include <QRegularExpression>
 
@@ -14,6 +15,12 @@ Setup::Setup(const wire::SourceT &whole, const wire::TimelineT &timeline)
   for (const auto &option : std::exchange(source.options, {}))
     options.push_back(
         {nameOf(timeline, {option->step, 0}), option->name, option->value});
+}
+
+bool Setup::isBarOptions(const wire::SourceT &open) const {
+  wire::SourceT bare = withAbsolutePaths(open);
+  bare.options.clear();
+  return isSameSource(bare, source);
 }
 
 wire::SourceT Setup::resolved(const wire::TimelineT &timeline) const {

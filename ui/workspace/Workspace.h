@@ -22,6 +22,8 @@ struct Setup {
   Setup() = default;
   Setup(const wire::SourceT &source, const wire::TimelineT &timeline);
 
+  /// Whether `open` is this source, whatever its options.
+  bool isBarOptions(const wire::SourceT &open) const;
   /// With its options at their places in `timeline`. Throws Error for one whose
   /// pass is not there.
   wire::SourceT resolved(const wire::TimelineT &timeline) const;

@@ -1,0 +1,4 @@
+find_package(Python3 REQUIRED)
+add_test(NAME page COMMAND ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/test_page.py)
+set_tests_properties(page PROPERTIES TIMEOUT 600
+  ENVIRONMENT "IRSCOPE=$<TARGET_FILE:irscope>;IRSCOPE_SHARED=${IRSCOPE_SHARED}")
