@@ -13,9 +13,6 @@
 namespace irscope {
 namespace {
 
-/// Whole rows, so that none is cut in half.
-constexpr int kPageHeight = RowDelegate::kRowHeight * 4;
-
 QString fieldName(const wire::PassOptionT &option) {
   return "option:" + QString::fromStdString(option.name);
 }
@@ -57,10 +54,13 @@ PassSettings::PassSettings(Document &document, QWidget *parent)
   QVBoxLayout *column = makeColumn(this, {0, 0, 0, 4});
   column->addWidget(makeRule());
   column->addLayout(header);
-  for (QWidget *page : std::array<QWidget *, 2>{m_switches, m_form}) {
-    page->setFixedHeight(kPageHeight);
-    column->addWidget(page);
-  }
+  column->addWidget(m_switches);
+  column->addWidget(m_form);
+}
+
+void PassSettings::setRowCount(int rows) {
+  m_switches->setFixedHeight(rows * RowDelegate::kRowHeight);
+  m_form->setFixedHeight(rows * RowDelegate::kRowHeight);
 }
 
 void PassSettings::showPass(unsigned pass) {

@@ -20,6 +20,8 @@ public:
 
   /// Also brings it up to date with the document's timeline.
   void showPass(unsigned pass);
+  /// Its height is in whole rows, so that none is cut in half.
+  void setRowCount(int rows);
 
 private:
   void showPage();

@@ -7,6 +7,8 @@
 
 #include <QPainter>
 
+#include <cmath>
+
 namespace irscope {
 namespace {
 
@@ -14,6 +16,23 @@ constexpr int kGap = 8;
 
 QString change(unsigned before, unsigned after) {
   return grouped(before) + " → " + grouped(after);
+}
+
+Span verdictOf(const wire::StepCheckT &check) {
+  const Theme &t = theme();
+  switch (check.verdict) {
+  case wire::Verdict::Quantizes:
+    return {std::isfinite(check.sqnrDb)
+                ? QString::number(check.sqnrDb, 'f', 1) + " dB"
+                : "quantizes",
+            t.quantized, uiFont(12)};
+  case wire::Verdict::Differs:
+    return {"differs", t.removed, uiFont(12, QFont::DemiBold)};
+  case wire::Verdict::Unchecked:
+    return {"unchecked", t.changedText, uiFont(12)};
+  default:
+    return {"same", t.added, uiFont(12)};
+  }
 }
 
 /// Paints one row.
@@ -88,6 +107,10 @@ struct RowPainter {
       note.text = step.isRecorded ? "not read" : "not run";
     } else if (step.status == wire::Status::Missing) {
       note.text = "not printed";
+    } else if (const wire::StepCheckT *check = model.checkOf(row)) {
+      note = verdictOf(*check);
+      if (check->verdict == wire::Verdict::Differs)
+        icon = "error";
     } else if (row.pass == 0) {
       note = {grouped(step.ops), color, font};
     } else if (!step.changed) {

@@ -1,5 +1,6 @@
 #include "ui/timeline/RowModel.h"
 
+#include "model/wire/Verdicts.h"
 #include "ui/document/Document.h"
 #include "ui/document/Variants.h"
 #include "ui/style/TextLine.h"
@@ -55,6 +56,14 @@ bool RowModel::isCheckable(const Row &row) const {
 bool RowModel::isSelected(const Row &row) const {
   return row.kind == Row::Merge && row.step() == m_document.step() &&
          stepOf(row).merges[row.index]->subject == m_document.selection().op;
+}
+
+const wire::StepCheckT *RowModel::checkOf(const Row &row) const {
+  if (!bisection || (row.kind != Row::Pass && row.kind != Row::File))
+    return nullptr;
+  auto found = std::ranges::find(bisection->checks, row.pass,
+                                 [](const auto &check) { return check->pass; });
+  return found == bisection->checks.end() ? nullptr : found->get();
 }
 
 bool RowModel::isHit(const Row &row) const {
@@ -113,6 +122,9 @@ QString RowModel::tip(const Row &row) const {
     text += step.merges[row.index]->caption;
   if (row.kind == Row::Rewrite || row.kind == Row::Skipped)
     text += "\n--skip " + switchOf(row);
+  if (const wire::StepCheckT *check = checkOf(row))
+    text += (text.ends_with('\n') ? "Bisect: " : "\nBisect: ") +
+            verdictText(*check);
   return QString::fromStdString(text).trimmed();
 }
 
@@ -134,6 +146,8 @@ QString RowModel::spoken(const Row &row) const {
                   : QString(EnumNameStatus(step.status)).toLower());
   if (row.kind == Row::Fold || (row.kind == Row::Pass && unfolds(step)))
     parts << (row.expanded ? "unfolded" : "folded");
+  if (const wire::StepCheckT *check = checkOf(row))
+    parts << QString::fromStdString(verdictText(*check));
   if (isHit(row))
     parts << "breakpoint";
   if (isPinned(row))

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/wire/Bisect_generated.h"
 #include "ui/timeline/Rows.h"
 
 #include <QAbstractListModel>
@@ -23,11 +24,13 @@ public:
   /// What the row's checkbox switches: that name, or an application's site.
   const std::string &switchOf(const Row &row) const;
   wire::StepId currentStep() const;
-  /// Whether a breakpoint stops at the row, or at one folded into it.
   /// Whether it stands for something that can be switched off.
   bool isCheckable(const Row &row) const;
   /// Whether it is a merge whose op is selected.
   bool isSelected(const Row &row) const;
+  /// Null unless `bisection` has checked the row's pass.
+  const wire::StepCheckT *checkOf(const Row &row) const;
+  /// Whether a breakpoint stops at the row, or at one folded into it.
   bool isHit(const Row &row) const;
   bool isPinned(const Row &row) const;
   /// Ticks or unticks it, if it has a checkbox.
@@ -38,6 +41,8 @@ public:
   Qt::ItemFlags flags(const QModelIndex &index) const override;
   bool setData(const QModelIndex &index, const QVariant &value,
                int role) override;
+
+  std::shared_ptr<const wire::BisectionT> bisection;
 
 private:
   QString title(const Row &row) const;

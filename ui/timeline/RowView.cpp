@@ -102,6 +102,22 @@ void RowView::revealCurrentStep(bool movesCursor) {
                          highest - highest % kRowHeight));
 }
 
+void RowView::setBisection(std::shared_ptr<const wire::BisectionT> found) {
+  m_model->bisection = std::move(found);
+  viewport()->update();
+}
+
+void RowView::resizeEvent(QResizeEvent *event) {
+  int y = currentStepRow() * kRowHeight - verticalScrollBar()->value();
+  bool wasInView = y >= 0 && y < event->oldSize().height();
+  QListView::resizeEvent(event);
+  if ((wasInView || !event->oldSize().isValid()) &&
+      (y < 0 || y + kRowHeight > event->size().height())) {
+    executeDelayedItemsLayout();
+    revealCurrentStep(/*movesCursor=*/false);
+  }
+}
+
 void RowView::putCursor(int row) {
   setAutoScroll(false);
   setCurrentIndex(m_model->index(std::min(row, m_model->rowCount() - 1)));

@@ -18,6 +18,7 @@ public:
   const RowModel &rowModel() const { return *m_model; }
   /// The current step's row, or else the top one, stays where it is on screen.
   void setRows(std::vector<Row> rows);
+  void setBisection(std::shared_ptr<const wire::BisectionT> found);
   /// Scrolls until the current step, and a little around it, is in view.
   void revealCurrentStep(bool movesCursor);
 
@@ -27,6 +28,7 @@ Q_SIGNALS:
 
 protected:
   bool event(QEvent *event) override;
+  void resizeEvent(QResizeEvent *event) override;
   void focusInEvent(QFocusEvent *event) override;
   void keyPressEvent(QKeyEvent *event) override;
   void mousePressEvent(QMouseEvent *event) override;

@@ -39,6 +39,11 @@ Scrubber::Scrubber(Document &document, QWidget *parent)
   refresh();
 }
 
+void Scrubber::setCulprit(std::optional<wire::StepId> step) {
+  m_culprit = step;
+  update();
+}
+
 QRect Scrubber::plotBox() const {
   return {kLeft, kTop, width() - kLeft - kRight,
           Course::QuantityCount * kLaneHeight};
@@ -168,6 +173,9 @@ void Scrubber::paintMarks(QPainter &painter) const {
   for (wire::StepId hit : m_document.hits())
     if (int x = xOf(hit); std::exchange(drawn, x) != x)
       painter.drawEllipse(QPointF(x, box.bottom() + 5), 2, 2);
+  if (m_culprit)
+    painter.drawRoundedRect(
+        QRectF(xOf(*m_culprit) - 2, box.top(), 4, box.height() + 6), 2, 2);
   if (const Comparison &base = m_document.comparison();
       base.kind == Comparison::Pinned) {
     painter.setPen(QPen(t.quantized, 1.5, Qt::DashLine));

@@ -15,6 +15,8 @@ public:
   bool isSettled() const { return m_course.isSettled(); }
   /// Where a step is plotted.
   int xOf(wire::StepId step) const;
+  /// Marks the step that a bisection has found.
+  void setCulprit(std::optional<wire::StepId> step);
 
 protected:
   bool event(QEvent *event) override;
@@ -36,6 +38,7 @@ private:
 
   Document &m_document;
   Course m_course;
+  std::optional<wire::StepId> m_culprit;
 };
 
 } // namespace irscope

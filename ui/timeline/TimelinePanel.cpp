@@ -3,6 +3,8 @@
 #include "ui/document/Document.h"
 #include "ui/style/Controls.h"
 #include "ui/style/TextLine.h"
+#include "ui/timeline/BisectCard.h"
+#include "ui/timeline/Bisector.h"
 #include "ui/timeline/BreakpointList.h"
 #include "ui/timeline/PassSettings.h"
 #include "ui/timeline/PipelineHint.h"
@@ -18,13 +20,16 @@ namespace irscope {
 
 TimelinePanel::TimelinePanel(Document &document, QWidget *parent)
     : QWidget(parent), m_document(document), m_origin(new TextLine),
-      m_scrubber(new Scrubber(document, this)), m_steps(new RowView(document)) {
+      m_scrubber(new Scrubber(document, this)), m_steps(new RowView(document)),
+      m_bisector(new Bisector(document, this)),
+      m_bisection(new BisectCard(document, *m_bisector, this)) {
   setMinimumWidth(220);
   m_steps->setObjectName("timeline");
   m_steps->setAccessibleName("Timeline");
   QVBoxLayout *column = makeColumn(this);
   column->addWidget(makeHeader());
   column->addWidget(m_scrubber);
+  column->addWidget(m_bisection);
   column->addWidget(makeRule());
   column->addSpacing(8);
   column->addWidget(m_steps, 1);
@@ -38,6 +43,9 @@ TimelinePanel::TimelinePanel(Document &document, QWidget *parent)
     m_steps->clearFocus();
     m_steps->setFocus(Qt::ShortcutFocusReason);
   });
+  connect(m_bisection, &BisectCard::dataWanted, this,
+          &TimelinePanel::dataWanted);
+  connect(m_bisector, &Bisector::changed, this, &TimelinePanel::showBisection);
   connect(m_steps, &RowView::rowClicked, this, &TimelinePanel::choose);
   connect(m_steps, &RowView::arrowClicked, this, [this](Row row) {
     m_expansion.toggle(row);
@@ -63,19 +71,50 @@ TimelinePanel::TimelinePanel(Document &document, QWidget *parent)
   showStep();
 }
 
-bool TimelinePanel::isSettled() const { return m_scrubber->isSettled(); }
+bool TimelinePanel::isSettled() const {
+  return m_scrubber->isSettled() && m_bisector->stage() != Bisector::Waiting &&
+         m_bisector->stage() != Bisector::Running;
+}
 
 QWidget *TimelinePanel::makeHeader() {
+  QAction *bisect = addAction("Bisect: find the step that changes the results",
+                              m_bisector, &Bisector::start);
+  QPushButton *button = makeButton("bisect", "Bisect");
+  button->setFixedHeight(24);
+  button->setFont(uiFont(12));
+  button->setToolTip("Find the first step that changes the model’s results");
+  connect(button, &QPushButton::clicked, bisect, &QAction::trigger);
+  auto update = [this, bisect, button] {
+    bisect->setEnabled(m_bisector->isPossible());
+    button->setVisible(bisect->isEnabled());
+  };
+  connect(&m_document, &Document::timelineChanged, this, update);
+
   auto *header = new QWidget;
-  QHBoxLayout *titles = makeRow(nullptr);
-  titles->addWidget(
-      new TextLine({{"Timeline", theme().text, uiFont(13, QFont::DemiBold)}}),
-      1);
-  titles->addWidget(new TextLine({{"ops", theme().faintText, uiFont(12)}}));
-  QVBoxLayout *column = makeColumn(header, {18, 15, 17, 6}, 2);
-  column->addLayout(titles);
+  QVBoxLayout *column = makeColumn(header, {18, 10, 17, 4}, 6);
   column->addWidget(m_origin);
+  column->addWidget(button, 0, Qt::AlignLeft);
+  update();
   return header;
+}
+
+void TimelinePanel::showBisection() {
+  const auto &found = m_bisector->found();
+  m_steps->setBisection(found);
+  m_scrubber->setCulprit(found && found->culprit
+                             ? std::optional(found->culprit->step)
+                             : std::nullopt);
+  shareRoom();
+}
+
+void TimelinePanel::resizeEvent(QResizeEvent *) { shareRoom(); }
+
+/// Where room is short, the steps need it more than a pass's settings do.
+void TimelinePanel::shareRoom() {
+  constexpr int kRoomyHeight = 560;
+  int card = m_bisection->isHidden() ? 0 : m_bisection->heightForWidth(width());
+  if (m_settings)
+    m_settings->setRowCount(height() - card < kRoomyHeight ? 2 : 4);
 }
 
 void TimelinePanel::showTimeline() {
@@ -101,6 +140,7 @@ void TimelinePanel::showTimeline() {
     column->addWidget(m_settings = new PassSettings(m_document));
   if (m_settings)
     m_settings->showPass(m_settingsPass);
+  shareRoom();
 }
 
 void TimelinePanel::showStep(bool movesCursor) {

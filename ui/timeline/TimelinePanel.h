@@ -6,6 +6,8 @@
 
 namespace irscope {
 
+class BisectCard;
+class Bisector;
 class Document;
 class PassSettings;
 class RowView;
@@ -21,16 +23,22 @@ public:
   explicit TimelinePanel(Document &document, QWidget *parent = nullptr);
 
   QSize sizeHint() const override { return {316, 600}; }
-  /// Whether the plots are complete.
+  /// Whether the plots are complete, and no bisection is under way.
   bool isSettled() const;
 
 Q_SIGNALS:
   void historyWanted();
   /// The user followed the hint that a timeline without passes shows.
   void pipelineWanted();
+  void dataWanted();
+
+protected:
+  void resizeEvent(QResizeEvent *event) override;
 
 private:
   QWidget *makeHeader();
+  void showBisection();
+  void shareRoom();
   void showTimeline();
   void showStep(bool movesCursor = true);
   void showRows();
@@ -44,6 +52,8 @@ private:
   TextLine *m_origin;
   Scrubber *m_scrubber;
   RowView *m_steps;
+  Bisector *m_bisector;
+  BisectCard *m_bisection;
   QWidget *m_hint = nullptr;
   PassSettings *m_settings = nullptr;
 };

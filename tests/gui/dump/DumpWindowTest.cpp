@@ -1,4 +1,6 @@
 #include "tests/gui/shell/User.h"
+#include "tests/support/Files.h"
+#include "ui/document/Marks.h"
 #include "ui/style/Style.h"
 
 #include <QTest>
@@ -64,6 +66,43 @@ private Q_SLOTS:
     QCOMPARE(user.selectedLabel(), "add_1");
     QVERIFY(user.line("caption").startsWith(
         "add_1 and relu_1 became one Add with Relu."));
+  }
+
+  void bisectsToTheLostRelu_data() {
+    QTest::addColumn<QString>("file");
+    QTest::addColumn<QString>("pass");
+    QTest::addColumn<QString>("label");
+    QTest::newRow("log")
+        << test::projectFile("tests/lit/cli/Inputs/lost-relu.log").c_str()
+        << "Faulty" << "add_1";
+    if (test::hasShared())
+      QTest::newRow("converter")
+          << test::sharedFile("corpus/cases/converter-drops-relu/dump.tar.xz")
+                 .c_str()
+          << "OptimizeBatchMatmulPass" << "batch_matmul_1";
+  }
+  void bisectsToTheLostRelu() {
+    QFETCH(QString, file);
+    QFETCH(QString, pass);
+    QFETCH(QString, label);
+    test::User user({1280, 720});
+    user.drop({file});
+    user.click("bisect");
+    user.click("bisectRandomData");
+    QTRY_VERIFY(user.document.marks().highlight().tag == "first to differ");
+    auto *conclusion = user.find<QLabel>("bisection");
+    QVERIFY(conclusion->text().contains(pass + ", is the first"));
+    QCOMPARE(user.selectedLabel(), label);
+    QVERIFY(user.row("timeline", pass)
+                .data(Qt::AccessibleTextRole)
+                .toString()
+                .contains("changes the results"));
+    if (QString folder = qEnvironmentVariable("IRSCOPE_SCREENSHOTS");
+        !folder.isEmpty())
+      user.steadyPicture().save(folder + "/bisect-" + pass + ".png");
+
+    user.typePipeline("cse");
+    QVERIFY(!conclusion->isVisible());
   }
 
   void runsAReproducersPipelineOnlyOnRequest() {
