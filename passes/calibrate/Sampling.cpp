@@ -5,6 +5,7 @@
 #include "model/kernels/Parallel.h"
 #include "model/tensor/Range.h"
 #include "passes/quant/Casts.h"
+#include "passes/quant/Recipes.h"
 
 #include <thread>
 
@@ -13,10 +14,18 @@ using namespace mlir;
 namespace irscope {
 namespace {
 
+bool isRecurrent(Operation *model) {
+  return model
+      ->walk([](Operation *op) {
+        return hasRecipe(op) ? WalkResult::interrupt() : WalkResult::advance();
+      })
+      .wasInterrupted();
+}
+
 /// What went wrong; empty if nothing did.
 std::string runSample(func::FuncOp function, const Interpreter &interpreter,
                       const Samples &samples, size_t sample,
-                      SampleObserver observer) {
+                      Interpreter::Memory *memory, SampleObserver observer) {
   std::vector<Tensor> inputs;
   try {
     inputs = samples[sample];
@@ -27,9 +36,11 @@ std::string runSample(func::FuncOp function, const Interpreter &interpreter,
     if (data.dtype() == DType::F32 && !rangeOf(data.values<float>()).finite)
       return "the data for " + mentionTensor(argument) +
              " holds a NaN or an infinity";
-  auto outputs = interpreter.run(inputs, [&](Value value, const Tensor &data) {
+  auto observe = [&](Value value, const Tensor &data) {
     observer(sample, value, data);
-  });
+  };
+  auto outputs = memory ? interpreter.resume(inputs, *memory, observe)
+                        : interpreter.run(inputs, observe);
   return outputs ? "" : llvm::toString(outputs.takeError());
 }
 
@@ -74,6 +85,9 @@ LogicalResult observeSamples(func::FuncOp function, const PassOptions &options,
   if (failed(samples))
     return failure();
   Interpreter interpreter(function);
+  // As in TFLite's calibrator, a state lasts from one sample to the next.
+  Interpreter::Memory memory;
+  bool isInOrder = isRecurrent(function->getParentOp());
   // A few samples for each core at a time, so that the one that an error names
   // does not depend on timing.
   size_t count = samples->size();
@@ -81,10 +95,14 @@ LogicalResult observeSamples(func::FuncOp function, const PassOptions &options,
   for (size_t first = 0; first < count; first += batch) {
     progress(first, count);
     std::vector<std::string> errors(std::min(batch, count - first));
-    parallelFor(errors.size(), [&](size_t index) {
-      errors[index] =
-          runSample(function, interpreter, *samples, first + index, observer);
-    });
+    auto run = [&](size_t index) {
+      errors[index] = runSample(function, interpreter, *samples, first + index,
+                                isInOrder ? &memory : nullptr, observer);
+    };
+    if (isInOrder)
+      llvm::for_each(llvm::seq(errors.size()), run);
+    else
+      parallelFor(errors.size(), run);
     for (auto [index, error] : llvm::enumerate(errors))
       if (!error.empty())
         return emitError(function.getLoc())

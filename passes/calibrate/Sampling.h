@@ -21,8 +21,9 @@ mlir::FailureOr<Samples> loadSamples(mlir::func::FuncOp function,
 /// in any order.
 using SampleObserver =
     llvm::function_ref<void(size_t sample, mlir::Value, const Tensor &)>;
-/// Runs each sample once, on all cores, and keeps none. The first sample that
-/// holds a NaN or an infinity, or cannot be run, is named.
+/// Runs each sample once, on all cores, and keeps none; a model with an LSTM or
+/// an SVDF gets them in order, and keeps its state between them. The first
+/// sample that holds a NaN or an infinity, or cannot be run, is named.
 mlir::LogicalResult observeSamples(mlir::func::FuncOp function,
                                    const PassOptions &options,
                                    Recorder::Progress progress,

@@ -122,7 +122,8 @@ llvm::Error placeFixes(std::vector<PassText> &passes,
       return place.takeError();
     auto anchor = std::ranges::find(passes.rbegin(), passes.rend(),
                                     place->anchor, &PassText::name);
-    if (anchor == passes.rend())
+    if (anchor == passes.rend() ||
+        !std::ranges::count(passes, "calibrate", &PassText::name))
       return createStringError("--fix needs a pipeline that calibrates and "
                                "quantizes, such as int8");
     llvm::Expected<std::vector<PassText>> pass = splitPipeline(place->text);

@@ -1,7 +1,7 @@
 #include "model/dialect/common/Constants.h"
 #include "model/dialect/common/Names.h"
 #include "model/dialect/quantfork/QuantforkOps.h"
-#include "model/dialect/tfl/LayerOps.h"
+#include "model/dialect/tfl/TflOps.h"
 #include "model/tensor/Convert.h"
 #include "passes/fold/ConstantValues.h"
 #include "passes/fusion/Edits.h"
@@ -34,7 +34,7 @@ struct Options {
     Operation *op = use.getOwner();
     if (half)
       return !op->hasTrait<OpTrait::IsTerminator>() &&
-             !isa<tfl::QuantizeOp>(op) && !lower::isState(use);
+             !isa<tfl::QuantizeOp, func::CallOp>(op) && !lower::isState(use);
     if (auto own = dyn_cast<tfl::CustomOp>(op))
       return llvm::is_contained(custom.lookup(own.getCustomCode()),
                                 use.getOperandNumber());
@@ -86,7 +86,7 @@ std::vector<Weights> weightsIn(func::FuncOp function, const Options &options) {
       Value value = use->get();
       Operation *constant = value.getDefiningOp();
       if (!constantAttr(value) || isVariableTensor(constant) ||
-          !options.isWeights(*use))
+          isa<tfl::SparseConstOp>(constant) || !options.isWeights(*use))
         continue;
       int axis = options.axisOf(*use);
       SmallVector<Weights, 1> &forms = byConstant[constant];

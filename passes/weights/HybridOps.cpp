@@ -25,11 +25,16 @@ HybridOp recurrent(std::vector<unsigned> weights) {
   return {.weights = std::move(weights), .needsAsymmetricFlag = true};
 }
 
-bool isPlain(tfl::Conv2DOp conv) {
+/// Whether its kernel reads a scale for each channel, even if there is only
+/// one.
+bool needsChannelScales(Operation *op) {
+  auto conv = dyn_cast<tfl::Conv2DOp>(op);
+  if (!conv)
+    return isa<tfl::DepthwiseConv2DOp>(op);
+  // That of a grouped convolution does.
   ArrayRef<int64_t> input = shapeOf(conv.getInput());
   ArrayRef<int64_t> filter = shapeOf(conv.getFilter());
-  return conv.getDilationHFactor() == 1 && conv.getDilationWFactor() == 1 &&
-         !input.empty() && !filter.empty() && input.back() == filter.back();
+  return input.empty() || filter.empty() || input.back() != filter.back();
 }
 
 } // namespace
@@ -64,11 +69,9 @@ std::optional<std::string> hybridObjection(OpOperand &weights) {
     return "its hybrid kernel takes only int8 weights with zero point 0";
   if (numbers.axis >= 0 && numbers.axis != HybridOp::of(op)->channelAxis)
     return "its hybrid kernel cannot have scales along that axis";
-  auto conv = dyn_cast<tfl::Conv2DOp>(op);
-  // The kernel for one scale is also the one for equal scales.
-  if (conv && !isPlain(conv) && llvm::all_equal(numbers.scales))
-    return "with one scale, its hybrid kernel knows no dilation or groups";
-  if (isa<tfl::DepthwiseConv2DOp, tfl::TransposeConvOp>(op) && numbers.axis < 0)
+  if (isa<tfl::SVDFOp>(op))
+    return "the converter writes no hybrid SVDF";
+  if (numbers.axis < 0 && needsChannelScales(op))
     return "its hybrid kernel needs a scale for each channel";
   return std::nullopt;
 }

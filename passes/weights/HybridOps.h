@@ -22,8 +22,8 @@ struct HybridOp {
   bool needsAsymmetricFlag = false;
 };
 
-/// Why TFLite's hybrid kernel would fail or go wrong on the integers behind
-/// this operand; nothing if it would not.
+/// Why the op cannot read the integers behind this operand, or would go wrong
+/// on them in TFLite; nothing if it can.
 std::optional<std::string> hybridObjection(mlir::OpOperand &weights);
 
 /// "A=x,B=y", by the custom ops' codes; nothing if it has another form.
