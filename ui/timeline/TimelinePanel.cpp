@@ -91,7 +91,7 @@ QWidget *TimelinePanel::makeHeader() {
   connect(&m_document, &Document::timelineChanged, this, update);
 
   auto *header = new QWidget;
-  QVBoxLayout *column = makeColumn(header, {18, 10, 17, 4}, 6);
+  QVBoxLayout *column = makeColumn(header, {18, 10, 17, 8}, 6);
   column->addWidget(m_origin);
   column->addWidget(button, 0, Qt::AlignLeft);
   update();
