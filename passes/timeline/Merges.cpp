@@ -25,6 +25,17 @@ std::string listOf(const wire::SnapshotT &snapshot, llvm::ArrayRef<int> ops) {
   return llvm::join(llvm::drop_end(names), ", ") + " and " + names.back();
 }
 
+/// What became of the activation is the first thing to check in a fusion.
+std::string activationOf(const wire::OpT &heir, const wire::SnapshotT &before,
+                         llvm::ArrayRef<int> parts) {
+  if (!heir.activation.empty())
+    return " with " + heir.activation;
+  for (int part : parts)
+    if (const std::string &was = before.ops[part]->activation; !was.empty())
+      return ", without the " + was;
+  return "";
+}
+
 } // namespace
 
 void noteMerges(const State &before, const State &after, wire::StepT &step) {
@@ -42,8 +53,7 @@ void noteMerges(const State &before, const State &after, wire::StepT &step) {
     step.merges.push_back(std::make_unique<wire::RewriteT>(wire::RewriteT{
         .name = std::to_string(parts.size()) + " ops fused",
         .caption = listOf(was, parts) + " became one " + kindOf(is, op).title +
-                   (op.activation.empty() ? "" : " with " + op.activation) +
-                   ".",
+                   activationOf(op, was, parts) + ".",
         .subject = op.id,
         .label = nameOf(is, heir)}));
   }
