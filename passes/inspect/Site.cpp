@@ -11,13 +11,6 @@
 namespace irscope::inspection {
 namespace {
 
-std::shared_ptr<const State> stateAt(Timeline &timeline, wire::StepId step) {
-  auto state = timeline.state(step);
-  if (!state)
-    throw Error(llvm::toString(state.takeError()));
-  return *state;
-}
-
 bool isQuantize(mlir::Operation *op) {
   return llvm::is_contained({"tfl.quantize", "quant.qcast", "quantfork.qcast"},
                             op->getName().getStringRef());
@@ -142,6 +135,13 @@ bool isWeight(mlir::Value value) {
   return saved_model::boundSymbol(value) || comesFromConstants(value, budget);
 }
 
+std::shared_ptr<const State> stateAt(Timeline &timeline, wire::StepId step) {
+  auto state = timeline.state(step);
+  if (!state)
+    throw Error(llvm::toString(state.takeError()));
+  return *state;
+}
+
 Site siteOf(Timeline &timeline, wire::StepId step, wire::Port port) {
   std::optional<Site> site = find(stateAt(timeline, step), step, port);
   if (!site)
@@ -175,6 +175,19 @@ std::optional<Site> counterpart(Timeline &timeline, const Site &site,
               : std::nullopt;
 }
 
+std::optional<wire::StepId> passBefore(Timeline &timeline, wire::StepId step) {
+  // A dump can have steps without a state.
+  for (unsigned pass = step.pass(); pass-- > 0;)
+    if (timeline.step(pass).status == wire::Status::Done)
+      return wire::passInRunOf(step, pass);
+  return std::nullopt;
+}
+
+std::optional<Site> passBefore(Timeline &timeline, const Site &site) {
+  std::optional<wire::StepId> step = passBefore(timeline, site.step);
+  return step ? counterpart(timeline, site, *step) : std::nullopt;
+}
+
 std::optional<Site> quantizedTwin(Timeline &timeline, const Site &site) {
   std::optional<Site> twin = site;
   if (!carrierOf(site.value))
@@ -189,13 +202,10 @@ std::optional<Site> floatTwin(Timeline &timeline, const Site &quantized) {
     return llvm::isa<mlir::FloatType>(mlir::getElementTypeOrSelf(value));
   };
   // Whole passes only: half-way through one, earlier ops already round.
-  std::optional<Site> site = anchored(quantized);
-  for (unsigned pass = quantized.step.pass(); site && pass-- > 0;) {
-    site =
-        counterpart(timeline, *site, wire::passInRunOf(quantized.step, pass));
-    if (site && !carrierOf(site->value) && holdsFloats(site->value))
+  for (auto site = passBefore(timeline, anchored(quantized)); site;
+       site = passBefore(timeline, *site))
+    if (!carrierOf(site->value) && holdsFloats(site->value))
       return site;
-  }
   mlir::Value source = quantizedFrom(quantized.value);
   if (source && holdsFloats(source))
     return quantized.at(source);

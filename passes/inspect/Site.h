@@ -17,12 +17,18 @@ struct Site {
   Site at(mlir::Value other) const { return {step, port, state, other}; }
 };
 
+/// Throws when the step has no state.
+StatePtr stateAt(Timeline &timeline, wire::StepId step);
 /// Throws when the step has no state, or no such tensor.
 Site siteOf(Timeline &timeline, wire::StepId step, wire::Port port);
 /// The same tensor at another step: the same op's result, or the operand that
 /// plays the same part, wherever it has moved.
 std::optional<Site> counterpart(Timeline &timeline, const Site &site,
                                 wire::StepId step);
+/// The end of the pass before, if there is one.
+std::optional<wire::StepId> passBefore(Timeline &timeline, wire::StepId step);
+/// The same tensor at the end of the pass before, if it is there.
+std::optional<Site> passBefore(Timeline &timeline, const Site &site);
 
 /// The operand of the quantize or dequantize op that makes `value`, or null.
 mlir::Value quantizedFrom(mlir::Value value);

@@ -53,8 +53,8 @@ int32_t rescale(Stages &stages, const std::string &purpose,
                         figure(multiplier.fraction) + " / 2^31)";
   int32_t result = multiplier(int32_t(value));
   if (right) {
-    stage << " Each rounds: halves go up in the first, and away from zero in "
-             "the second.";
+    stage << " Both divisions round: halves go up in the first, and away from "
+             "zero in the second.";
     int32_t high = Multiplier{multiplier.fraction, 0}(int32_t(value));
     stage.equation("high half", product, high);
     product = "round(" + figure(high) + " / " + power(right) + ")";
@@ -76,30 +76,26 @@ void store(const interp::Call &call, int32_t steps, double exact,
 
   Stage stage(output.stages, "Store");
   stage << "The result's zero point is added, and the sum is clamped to ";
-  std::string limits;
-  if (activation == kernels::Clamp()) {
-    stage << "what its type holds.";
-  } else {
-    stage << "what its type and the fused " +
-                 call.text("fused_activation_function") +
-                 " allow: the activation is only this clamp.";
-    auto level = [&](float real, int32_t limit) {
-      if (std::isinf(real))
-        return figure(limit);
-      return figure(to.zeroPoint) + (real == 0
-                                         ? ""
-                                         : " + round(" + figure(real) + " / " +
-                                               figure(to.scale) + ")");
-    };
-    if (std::isfinite(activation.high))
-      limits = level(activation.low, to.low) + " … " +
-               level(activation.high, to.high) + ", within the type";
-  }
+  stage << (activation == kernels::Clamp()
+                ? "what its type holds."
+                : "what its type and the fused " +
+                      call.text("fused_activation_function") +
+                      " allow: the activation is only this clamp.");
+  Affine type(call.result());
+  auto limit = [&](const std::string &pick, int32_t ofType, float real) {
+    if (std::isinf(real))
+      return std::string();
+    return pick + "(" + figure(ofType) + ", " + figure(to.zeroPoint) +
+           (real == 0
+                ? ")"
+                : " + round(" + figure(real) + " / " + figure(to.scale) + "))");
+  };
   if (unclamped != output.stored)
     stage << " Here it takes effect.";
   stage.equation("unclamped", figure(steps) + " + " + factor(to.zeroPoint),
                  double(unclamped));
-  stage.range("limits", limits, to.low, to.high);
+  stage.equation("lowest", limit("max", type.low, activation.low), to.low);
+  stage.equation("highest", limit("min", type.high, activation.high), to.high);
   stage.equation("stored", "", double(output.stored));
   stage.equation("real value",
                  figure(to.scale) + " × (" + figure(double(output.stored)) +
@@ -166,13 +162,15 @@ void workOutLayer(const interp::Call &call, int channelAxis,
       llvm::isa<tfl::FullyConnectedOp>(call.op())
           ? kernels::kDenseProduct
           : kernels::convolutionProduct(layer))[channel];
-  int32_t steps = rescale(
-      output.stages,
-      "The accumulator counts steps of the input's scale × the weights'. The "
-      "result counts steps of its own.",
-      figure(input, 9) + " × " + figure(weight, 9) + " / " +
-          figure(Affine(layer.result).scale, 9),
-      real, accumulator, isWide);
+  double result = Affine(layer.result).scale;
+  std::string purpose = "The accumulator counts steps of the input's scale × "
+                        "the weights', and the result steps of its own.";
+  if (real != input * weight / result)
+    purpose += " This kernel rounds that product to float32.";
+  int32_t steps = rescale(output.stages, purpose,
+                          figure(input, 9) + " × " + figure(weight, 9) + " / " +
+                              figure(result, 9),
+                          real, accumulator, isWide);
 
   // The kernel never reads the bias's own scale, which a file can get wrong.
   const Quantization *grid = layer.bias ? layer.bias.quantization() : nullptr;

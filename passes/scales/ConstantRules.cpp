@@ -58,7 +58,7 @@ void mentionPart(Stage &stage, const Inquiry &inquiry) {
   if (inquiry.grid.scales.size() > 1)
     stage << (inquiry.grid.blockSize ? "block " : "channel ") +
                  std::to_string(inquiry.channel) + " of ";
-  stage << inquiry.places.link(inquiry.site.value);
+  stage << inquiry.self;
 }
 
 bool explainGuard(const Inquiry &inquiry) {

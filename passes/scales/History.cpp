@@ -9,14 +9,6 @@ namespace irscope::scales {
 
 using inspection::Site;
 
-std::optional<Site> passBefore(Timeline &timeline, const Site &site) {
-  // A dump can have steps without a state.
-  for (unsigned pass = site.step.pass(); pass-- > 0;)
-    if (timeline.step(pass).status == wire::Status::Done)
-      return counterpart(timeline, site, wire::passInRunOf(site.step, pass));
-  return std::nullopt;
-}
-
 Site firstPass(Timeline &timeline, Site site, Holds holds) {
   for (std::optional<Site> earlier = passBefore(timeline, site);
        earlier && holds(*earlier); earlier = passBefore(timeline, site))

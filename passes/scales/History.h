@@ -9,9 +9,6 @@ namespace irscope::scales {
 
 using Holds = llvm::function_ref<bool(const inspection::Site &)>;
 
-/// The same tensor at the end of the pass before, if it is there.
-std::optional<inspection::Site> passBefore(Timeline &timeline,
-                                           const inspection::Site &site);
 /// The tensor in the first pass since which `holds` has been true of it.
 inspection::Site firstPass(Timeline &timeline, inspection::Site site,
                            Holds holds);

@@ -1,12 +1,18 @@
 #include "passes/scales/Inquiry.h"
 
+#include "passes/quant/Casts.h"
+
 namespace irscope::scales {
+
+bool Inquiry::isItself(mlir::Value tensor) const {
+  return originOf(tensor) == originOf(site.value);
+}
 
 Stage Inquiry::conclude(std::string rule, std::string title, mlir::Value cause,
                         std::string tag) const {
   origin.rule = std::move(rule);
   if (cause) {
-    origin.cause = places.link(cause).tensor.op();
+    origin.cause = link(cause).tensor.op();
     origin.tag = std::move(tag);
   }
   return {origin.stages, std::move(title)};
@@ -24,9 +30,9 @@ void spreadRange(Stage &stage, const Inquiry &inquiry, Range range) {
   auto highest = double(inquiry.grid.storageMax);
   auto zeroPoint = double(inquiry.zeroPoint());
   if (inquiry.isScale((range.max - range.min) / (highest - lowest))) {
-    stage << " It is spread over the " + figure(highest - lowest) +
+    stage << " The range is spread over the " + figure(highest - lowest) +
                  " steps from " + figure(lowest) + " to " + figure(highest) +
-                 ". The zero point must be an integer, which nudges the range.";
+                 ". Rounding the zero point nudges it.";
     stage.equation("scale",
                    "(" + figure(range.max) + " − " + factor(range.min) +
                        ") / " + figure(highest - lowest),

@@ -17,6 +17,11 @@ struct Inquiry {
   bool isScale(double other) const {
     return std::abs(other - scale()) <= 1e-5 * scale();
   }
+  bool isItself(mlir::Value tensor) const;
+  /// The tensor itself goes by the name that it has now.
+  wire::PhraseT link(mlir::Value tensor) const {
+    return isItself(tensor) ? self : places.link(tensor);
+  }
   /// Names the rule, and the tensor whose op is marked as the cause.
   Stage conclude(std::string rule, std::string title, mlir::Value cause,
                  std::string tag) const;
@@ -25,6 +30,7 @@ struct Inquiry {
   /// The tensor's integers, in the pass that gave them this scale.
   const inspection::Site &site;
   const Places &places;
+  wire::PhraseT self;
   /// Of that state; null for storage that only a file's attributes can hold.
   const ScaleGroup *group;
   /// As the tensor is shown, which may be with another sign than it was set.

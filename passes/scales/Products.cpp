@@ -65,9 +65,11 @@ Products windowProducts(const interp::Call &call, const Shape &element) {
     products.description +=
         llvm::formatv(" Its taps are {0} down and {1} across from each other.",
                       down.dilation, across.dilation);
-  if (!down.isInside(element[1]) || !across.isInside(element[2]))
-    products.description += " Some taps fall in the padding, which stands for "
-                            "0 and adds nothing.";
+  if (auto padded = std::ranges::count(products.terms, -1, &wire::Term::place))
+    products.description +=
+        llvm::formatv(" The padding, which stands for 0 and adds nothing, is "
+                      "in {0} of the {1} products.",
+                      padded, products.terms.size());
   return products;
 }
 

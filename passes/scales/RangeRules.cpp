@@ -1,6 +1,5 @@
 #include "model/dialect/common/Names.h"
 #include "model/dialect/tf/TfOps.h"
-#include "model/wire/Baseline.h"
 #include "passes/lower/FakeQuant.h"
 #include "passes/quant/Casts.h"
 #include "passes/quant/Kernels.h"
@@ -11,59 +10,58 @@
 namespace irscope::scales {
 namespace {
 
+using inspection::passBefore;
 using inspection::Site;
 using mlir::Operation;
 using mlir::Value;
 
-bool isItself(const Inquiry &inquiry, Value tensor) {
-  return originOf(tensor) == originOf(inquiry.site.value);
-}
-
 /// A member of the group whose range gives the scale.
 struct Candidate {
   Value tensor;
-  /// In the pass before.
-  Site measured;
+  wire::Port port;
+  /// The pass before, in which it has the range.
+  wire::StepId measured;
   Range range;
 };
 
 /// Several can have one range, as a Reshape's input and result do. The others
 /// took the scale from the one that was given it first.
 std::optional<Candidate> winnerOf(const Inquiry &inquiry) {
-  std::optional<Site> any;
-  for (Value tensor : inquiry.group->tensors)
-    if (!any)
-      any = passBefore(inquiry.timeline(), inquiry.places.siteOf(tensor));
-  if (!any)
+  Timeline &timeline = inquiry.timeline();
+  std::optional<wire::StepId> before = passBefore(timeline, inquiry.site.step);
+  if (!before)
     return std::nullopt;
-  const wire::SnapshotT &snapshot = any->state->capture().snapshot;
-  std::unordered_set<uint64_t> measured;
+  StatePtr state = inspection::stateAt(timeline, *before);
+  const wire::SnapshotT &snapshot = state->capture().snapshot;
+  llvm::DenseMap<std::pair<uint64_t, uint32_t>, Range> ranges;
   for (const auto &value : snapshot.values)
-    if (value->hasRange && value->producer >= 0)
-      measured.insert(snapshot.ops[value->producer]->id);
+    if (value->hasRange && value->producer >= 0 &&
+        std::isfinite(value->rangeMax - value->rangeMin))
+      ranges[{snapshot.ops[value->producer]->id, value->port}] = {
+          value->rangeMin, value->rangeMax};
   std::unordered_map<uint64_t, uint32_t> madeAt;
   for (const wire::Event &event :
-       inquiry.timeline().step(inquiry.site.step.pass()).events)
+       timeline.step(inquiry.site.step.pass()).events)
     madeAt.emplace(event.op(), event.rewrite());
 
-  std::vector<std::pair<uint32_t, Value>> inOrder;
-  for (Value tensor : inquiry.group->tensors)
-    if (Value integers = inspection::carrierOf(tensor);
-        integers && measured.contains(inquiry.places.portOf(tensor).op()))
-      inOrder.emplace_back(madeAt[inquiry.places.portOf(integers).op()],
-                           tensor);
-  llvm::sort(inOrder, llvm::less_first());
   mlir::quant::QuantizedType scale = inquiry.group->scale;
-  for (Value tensor : llvm::make_second_range(inOrder)) {
-    Site then = *any;
-    then.port = inquiry.places.portOf(tensor);
-    if (std::optional<Range> range = rangeAt(then);
-        range && std::isfinite(range->max - range->min) &&
+  std::optional<Candidate> winner;
+  uint32_t earliest = UINT32_MAX;
+  for (Value tensor : inquiry.group->tensors) {
+    wire::Port port = inquiry.places.portOf(tensor);
+    auto range = ranges.find({port.op(), port.index()});
+    Value integers = inspection::carrierOf(tensor);
+    if (!integers || !port.isResult() || range == ranges.end())
+      continue;
+    if (uint32_t made = madeAt[inquiry.places.portOf(integers).op()];
+        made < earliest &&
         isSameScale(scale, activationScale(scale.getContext(), storageOf(scale),
-                                           {*range})))
-      return Candidate{tensor, then, *range};
+                                           {range->second}))) {
+      earliest = made;
+      winner = {tensor, port, *before, range->second};
+    }
   }
-  return std::nullopt;
+  return winner;
 }
 
 void mentionMeasuring(Stage &stage, Timeline &timeline,
@@ -73,7 +71,9 @@ void mentionMeasuring(Stage &stage, Timeline &timeline,
     return range && range->min == winner.range.min &&
            range->max == winner.range.max;
   };
-  Site first = firstPass(timeline, winner.measured, hasIt);
+  Site first = firstPass(
+      timeline, inspection::siteOf(timeline, winner.measured, winner.port),
+      hasIt);
   if (first.step.pass() == 0) {
     stage << ", which came with the file.";
     return;
@@ -130,19 +130,18 @@ std::optional<Fake> fakeQuantOf(const Inquiry &inquiry) {
       kin.insert(op->id);
       kin.insert(op->sources.begin(), op->sources.end());
     }
-  for (unsigned pass = inquiry.site.step.pass(); pass-- > 0;) {
-    wire::StepId step = wire::passInRunOf(inquiry.site.step, pass);
-    auto state = llvm::expectedToOptional(inquiry.timeline().state(step));
-    if (!state)
-      continue;
-    const Capture &capture = (*state)->capture();
+  Timeline &timeline = inquiry.timeline();
+  for (auto step = passBefore(timeline, inquiry.site.step); step;
+       step = passBefore(timeline, *step)) {
+    StatePtr state = inspection::stateAt(timeline, *step);
+    const Capture &capture = state->capture();
     std::vector<Fake> found;
     for (auto [op, inIr] : llvm::zip(capture.snapshot.ops, capture.ops)) {
       std::optional<Range> range = fakeRange(inquiry, inIr);
       if (!range)
         continue;
       found.push_back(
-          {{step, {op->id, 0, true}, *state, inIr->getResult(0)}, *range});
+          {{*step, {op->id, 0, true}, state, inIr->getResult(0)}, *range});
       int producer = capture.snapshot.values[op->operands[0]]->producer;
       if (kin.contains(op->id) ||
           (producer >= 0 && kin.contains(capture.snapshot.ops[producer]->id)))
@@ -181,21 +180,14 @@ bool explainRange(const Inquiry &inquiry) {
   std::optional<Candidate> winner = winnerOf(inquiry);
   if (!winner)
     return false;
-  bool isOwn = isItself(inquiry, winner->tensor);
+  bool isOwn = inquiry.isItself(winner->tensor);
   Stage stage = inquiry.conclude(
       "range", isOwn ? "From its range" : "From another tensor's range",
       winner->tensor, "sets the scale");
-  stage << "The scale covers the range of "
-        << inquiry.places.link(winner->tensor);
+  stage << "The scale covers the range of " << inquiry.link(winner->tensor);
   mentionMeasuring(stage, inquiry.timeline(), *winner);
 
   Range range = winner->range;
-  if (!isOwn)
-    if (auto before = passBefore(inquiry.timeline(), anchored(inquiry.site)))
-      if (std::optional<Range> own = rangeAt(*before)) {
-        stage << " This tensor's own range is not used.";
-        stage.range("own range", "", own->min, own->max);
-      }
   stage.range("measured range", "", range.min, range.max);
   if (range.min > 0 || range.max < 0) {
     range = {std::min(range.min, 0.0), std::max(range.max, 0.0)};
@@ -203,6 +195,12 @@ bool explainRange(const Inquiry &inquiry) {
     stage.range("with zero", "", range.min, range.max);
   }
   spreadRange(stage, inquiry, range);
+  if (!isOwn)
+    if (auto before = passBefore(inquiry.timeline(), anchored(inquiry.site)))
+      if (std::optional<Range> own = rangeAt(*before)) {
+        stage << " This tensor's own range is not used.";
+        stage.range("own range", "", own->min, own->max);
+      }
   return true;
 }
 
@@ -230,7 +228,7 @@ bool explainFakeQuant(const Inquiry &inquiry) {
         << (inquiry.grid.scales.size() > 1
                 ? "channel " + std::to_string(inquiry.channel) + " of "
                 : "")
-        << inquiry.places.link(*own) << ".";
+        << inquiry.link(*own) << ".";
   stage.range("trained range", "", fake->range.min, fake->range.max);
   spreadRange(stage, inquiry, fake->range);
   return true;
@@ -241,7 +239,9 @@ bool explainImplied(const Inquiry &inquiry) {
   Value decider;
   if (inquiry.group && !inquiry.group->ties.empty() &&
       inquiry.origin.setAt.rewrite() == 0) {
-    decider = inquiry.group->tensors.front();
+    for (Value tensor : llvm::reverse(inquiry.group->tensors))
+      if (!inspection::isWeight(tensor))
+        decider = tensor;
     for (Operation *op : inquiry.group->ties)
       if (llvm::count_if(op->getOperands(), inspection::carrierOf) > 1)
         decider = op->getResult(0);

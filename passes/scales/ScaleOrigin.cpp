@@ -120,6 +120,18 @@ bool isSameGrid(const Quantization &a, const Quantization &b) {
              [&](int64_t p, int64_t q) { return p == q || p == q + shift; });
 }
 
+/// Names a tensor's integers by the op that makes them, if the graph shows one.
+Site byMaker(const Site &site) {
+  Value integers = carrierOf(site.value);
+  const Capture &capture = site.state->capture();
+  auto maker = llvm::find(capture.ops, integers.getDefiningOp());
+  if (maker == capture.ops.end() || !*maker)
+    return site;
+  wire::Port port(capture.snapshot.ops[maker - capture.ops.begin()]->id,
+                  llvm::cast<mlir::OpResult>(integers).getResultNumber(), true);
+  return {site.step, port, site.state, integers};
+}
+
 /// The tensor's integers in the pass that gave them their grid, and the rewrite
 /// that did. Ops around a tensor come and go, so it is followed by each of the
 /// ports that name it.
@@ -130,25 +142,31 @@ std::pair<Site, wire::StepId> whenSet(Timeline &timeline, const Site &quantized,
     Value integers = carrierOf(site.value);
     return integers && isSameGrid(*quantizationOf(integers), grid);
   };
-  Site first = quantized;
-  if (!useAt(quantized))
-    first = places.siteOf(quantized.value);
-  for (const Site &start : {Site(first), places.siteOf(quantized.value),
-                            places.siteOf(originOf(quantized.value))})
-    if (Site earliest = firstPass(timeline, start, hasGrid);
-        earliest.step.pass() < first.step.pass())
+  Site first = useAt(quantized) ? quantized : places.siteOf(quantized.value);
+  auto follow = [&](const Site &start) {
+    Site earliest = firstPass(timeline, start, hasGrid);
+    bool isEarlier = earliest.step.pass() < first.step.pass();
+    if (isEarlier)
       first = earliest;
-
+    return isEarlier;
+  };
+  follow(first);
+  follow(places.siteOf(originOf(quantized.value)));
+  // Fusing gives a Quantize another op to read, so it may be older than that.
+  while (follow(byMaker(first)))
+    ;
   Value integers = carrierOf(first.value);
-  const Capture &capture = first.state->capture();
-  auto maker = llvm::find(capture.ops, integers.getDefiningOp());
-  uint64_t op = maker == capture.ops.end() || !*maker
-                    ? first.port.op()
-                    : capture.snapshot.ops[maker - capture.ops.begin()]->id;
-  return {first.at(integers), firstRewrite(timeline, first, op, hasGrid)};
+  wire::StepId step =
+      firstRewrite(timeline, first, byMaker(first).port.op(), hasGrid);
+  // A constant is known by its reader, which tells what it is for.
+  if (isWeight(integers) && !useAt(first))
+    first = Places(first, first).siteOf(integers);
+  return {first.at(integers), step};
 }
 
-void writeStep(Timeline &timeline, wire::ScaleOriginT &origin) {
+void writeStep(const Inquiry &inquiry) {
+  Timeline &timeline = inquiry.timeline();
+  wire::ScaleOriginT &origin = inquiry.origin;
   if (origin.setAt.pass() == 0) {
     if (timeline.lastPass() > 0)
       Stage(origin.stages, "Set before this timeline")
@@ -159,10 +177,18 @@ void writeStep(Timeline &timeline, wire::ScaleOriginT &origin) {
   stage << "The tensor gets this scale at ";
   mentionStep(stage, timeline, origin.setAt);
   stage << ".";
-  // Where no rule fits, the rewrite's own words are all that is known.
+  std::optional<Site> before = passBefore(timeline, inquiry.site);
+  std::optional<double> old =
+      before ? scaleAt(inquiry, before->value) : std::nullopt;
+  // The rewrite's own words add to the rule's only in these cases.
   if (const wire::RewriteT *rewrite = rewriteAt(timeline, origin.setAt);
-      rewrite && origin.isImplied)
+      rewrite && (origin.isImplied || old))
     stage << " " + rewrite->caption + " " + rewrite->detail;
+  if (!old)
+    return;
+  wire::PhraseT link = stepLink(before->step);
+  link.tensor = before->port;
+  stage << " At " << link << " its scale was " + figure(*old) + ".";
 }
 
 wire::ScaleOriginT answer(Inspector &inspector,
@@ -186,9 +212,17 @@ wire::ScaleOriginT answer(Inspector &inspector,
   wire::ScaleOriginT origin;
   origin.channel = count > 1 ? channel : -1;
   origin.setAt = step;
-  Inquiry inquiry{inspector,   site,
-                  then.places, then.group ? &*then.group : nullptr,
-                  grid,        size_t(channel),
+  wire::PhraseT self = now.places.link(quantized->value);
+  // Several layers can read one constant.
+  if (isWeight(quantized->value) && useAt(shown))
+    self.tensor = shown.port;
+  Inquiry inquiry{inspector,
+                  site,
+                  then.places,
+                  self,
+                  then.group ? &*then.group : nullptr,
+                  grid,
+                  size_t(channel),
                   origin};
   for (auto rule : {explainBias, explainRecurrent, explainFixed, explainRange,
                     explainFakeQuant, explainWeights, explainImplied})
@@ -196,7 +230,7 @@ wire::ScaleOriginT answer(Inspector &inspector,
       break;
   writeRequantizing(*quantized, now.places, origin);
   writeSharing(*quantized, now, origin);
-  writeStep(timeline, origin);
+  writeStep(inquiry);
   return origin;
 }
 

@@ -38,14 +38,29 @@ int TermModel::columnCount(const QModelIndex &parent) const {
   return parent.isValid() || !m_output ? 0 : Count;
 }
 
-QString TermModel::text(int row, int column) const {
+int64_t TermModel::number(int row, int column) const {
   const wire::Term &term = m_output->terms[row];
-  if (column == Place)
-    return qt(wire::placeText(*m_output, term));
-  return wholeText(std::array<int64_t, Count>{
-      0, term.input(), wire::inputFactor(*m_output, term), term.weight(),
-      wire::weightFactor(*m_output, term), wire::productOf(*m_output, term),
-      m_sums[row]}[column]);
+  return std::array<int64_t, Count>{term.place(),
+                                    term.input(),
+                                    wire::inputFactor(*m_output, term),
+                                    term.weight(),
+                                    wire::weightFactor(*m_output, term),
+                                    wire::productOf(*m_output, term),
+                                    m_sums[row]}[column];
+}
+
+QString TermModel::text(int row, int column) const {
+  return column == Place ? qt(wire::placeText(*m_output, m_output->terms[row]))
+                         : wholeText(number(row, column));
+}
+
+QStringList TermModel::extremes(int column) const {
+  if (m_sums.empty())
+    return {};
+  auto [least, most] =
+      std::ranges::minmax(std::views::iota(0, rowCount()), {},
+                          [&](int row) { return number(row, column); });
+  return {text(least, column), text(most, column)};
 }
 
 QVariant TermModel::data(const QModelIndex &index, int role) const {
@@ -88,6 +103,14 @@ QVariant TermModel::headerData(int section, Qt::Orientation orientation,
 TermTable::TermTable(const QString &name) : NumberTable(name) {
   setModel(m_model);
   hide();
+}
+
+int TermTable::sizeHintForColumn(int column) const {
+  constexpr int kPadding = 9;
+  int width = NumberTable::sizeHintForColumn(column);
+  for (const QString &text : m_model->extremes(column))
+    width = std::max(width, fontMetrics().horizontalAdvance(text) + kPadding);
+  return width;
 }
 
 void TermTable::setOutput(

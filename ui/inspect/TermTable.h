@@ -21,6 +21,8 @@ public:
   using QAbstractTableModel::QAbstractTableModel;
 
   void setOutput(std::shared_ptr<const wire::WorkedOutputT> output);
+  /// The texts of a column's least and greatest numbers.
+  QStringList extremes(int column) const;
 
   int rowCount(const QModelIndex &parent = {}) const override;
   int columnCount(const QModelIndex &parent = {}) const override;
@@ -29,6 +31,7 @@ public:
                       int role) const override;
 
 private:
+  int64_t number(int row, int column) const;
   QString text(int row, int column) const;
 
   std::shared_ptr<const wire::WorkedOutputT> m_output;
@@ -41,6 +44,10 @@ public:
 
   /// Hidden for null, and for an output without products.
   void setOutput(const std::shared_ptr<const wire::WorkedOutputT> &output);
+
+protected:
+  /// Qt measures only the rows near the view, and sums grow further down.
+  int sizeHintForColumn(int column) const override;
 
 private:
   TermModel *m_model = new TermModel(this);
