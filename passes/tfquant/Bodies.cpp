@@ -71,6 +71,8 @@ public:
   Value copy(Operation *stage, Value previous, ArrayRef<Value> arguments) {
     Operation *op = m_builder.clone(*stage);
     op->removeAttr(kAttrMap);
+    // Its values are in other units now, so it must not pass for the original.
+    op->setLoc(at(StringRef(titleOf(op)).lower() + "_output"));
     for (OpOperand &use : op->getOpOperands()) {
       auto argument = dyn_cast<BlockArgument>(beforeCasts(use.get()));
       use.set(argument ? arguments[argument.getArgNumber()] : previous);

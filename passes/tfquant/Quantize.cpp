@@ -2,6 +2,7 @@
 #include "model/dialect/common/Names.h"
 #include "model/dialect/tfgraph/Calls.h"
 #include "passes/quant/Casts.h"
+#include "passes/rewrite/Editor.h"
 #include "passes/rewrite/Recorder.h"
 #include "passes/tfquant/Bodies.h"
 #include "passes/tfquant/Casts.h"
@@ -76,6 +77,9 @@ Value averageInFloat(RewriterBase &rewriter, Operation *pool, Value stored) {
                                   stored, rounds);
   Operation *average = rewriter.clone(*pool);
   average->setOperand(0, wide);
+  // Its values are in other units now, so it must not pass for the original.
+  average->setLoc(namedAfter(result, "Steps"));
+  Editor::startAfresh(rewriter);
   Value whole = tf::RoundOp::create(rewriter, namedAfter(result, "Round"),
                                     result.getType(), average->getResult(0));
   return tf::CastOp::create(rewriter, namedAfter(result, "Narrow"),
