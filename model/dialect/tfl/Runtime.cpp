@@ -81,14 +81,15 @@ int64_t axesAddedBy(Operation *slice) {
 
 /// The limit of its kernel that a tfl op breaks, as the converter words it;
 /// else empty.
-std::string brokenLimit(Operation *op) {
+std::string brokenLimit(Operation *op, bool asConverter) {
   StringRef kind = op->getName().stripDialect();
   auto unless = [](bool holds, const Twine &limit) {
     return holds ? "" : limit.str();
   };
   if (kind == "add")
     return unless(
-        hasArithmeticShapes(op, !hasType(op->getResult(0), "QI16")) &&
+        hasArithmeticShapes(op, !asConverter ||
+                                    !hasType(op->getResult(0), "QI16")) &&
             storedAlike(getElementTypeOrSelf(op->getOperand(0)),
                         getElementTypeOrSelf(op->getOperand(1))),
         "Operands should have valid shapes and element type needs to match");
@@ -129,6 +130,8 @@ bool runsAnyway(Operation *op, const UnsupportedValue &value) {
   if (kind == "unidirectional_sequence_lstm")
     return hasType(op->getOperand(0), "QI8") ||
            hasType(op->getOperand(0), "QI16");
+  if (kind == "concatenation")
+    return hasType(op->getResult(0), "QI16");
   return kind == "fully_connected" && !value.isResult && value.index == 2 &&
          hasType(op->getOperand(0), "QI16") &&
          hasType(op->getOperand(2), "i64");
@@ -136,7 +139,7 @@ bool runsAnyway(Operation *op, const UnsupportedValue &value) {
 
 } // namespace
 
-std::string runtimeFault(Operation *op) {
+std::string runtimeFault(Operation *op, bool asConverter) {
   // The op that reads a quantized constant decides which types it may have.
   if (!isa<RuntimeTypesOpInterface>(op) ||
       op->getName().stripDialect() == "pseudo_qconst")
@@ -146,7 +149,7 @@ std::string runtimeFault(Operation *op) {
     return llvm::formatv("{0} #{1} must be {2}, but got '{3}'",
                          value->isResult ? "result" : "operand", value->index,
                          value->allowed, value->type);
-  std::string limit = brokenLimit(op);
+  std::string limit = brokenLimit(op, asConverter);
   return limit.empty() ? "" : "failed to verify that " + limit;
 }
 

@@ -6,8 +6,8 @@ namespace irscope::tfl {
 
 /// Why TFLite's kernels would not take a valid op, in the converter's words and
 /// as a clause that follows the op's name. Empty when they would, or the op is
-/// of another dialect.
-std::string runtimeFault(mlir::Operation *op);
+/// of another dialect. `asConverter` adds a limit that only the converter has.
+std::string runtimeFault(mlir::Operation *op, bool asConverter = false);
 
 /// An operand or result of a tfl op, of a type that TFLite's kernel lacks.
 struct UnsupportedValue {
