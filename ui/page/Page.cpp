@@ -2,7 +2,7 @@
 
 #include "model/wire/Describe.h"
 #include "ui/page/Film.h"
-#include "ui/shell/Caption.h"
+#include "ui/timeline/Caption.h"
 
 #include <QFile>
 #include <QFileInfo>

@@ -1,10 +1,10 @@
 #include "ui/shell/CaptionBar.h"
 
 #include "ui/document/Document.h"
-#include "ui/shell/Caption.h"
 #include "ui/shell/DiagnosticText.h"
 #include "ui/style/Controls.h"
 #include "ui/style/Icons.h"
+#include "ui/timeline/Caption.h"
 
 #include <QProgressBar>
 

@@ -1,4 +1,4 @@
-#include "ui/shell/Caption.h"
+#include "ui/timeline/Caption.h"
 
 #include <QFileInfo>
 #include <QRegularExpression>
