@@ -66,6 +66,23 @@ struct Loaded {
     return counts;
   }
 
+  /// A failure is fatal.
+  void askAboutEveryTensor() {
+    StatePtr held = state();
+    for (const auto &op : held->capture().snapshot.ops) {
+      for (uint32_t index = 0; index < op->operands.size(); ++index)
+        expectSound(origin({op->id, index, false}));
+      for (uint32_t index = 0; index < op->results.size(); ++index)
+        expectSound(origin({op->id, index, true}));
+    }
+  }
+  static void expectSound(const wire::ScaleOriginT &origin) {
+    for (const auto &stage : origin.stages)
+      for (const auto &equation : stage->equations)
+        QVERIFY2(std::isfinite(equation->numbers.back()),
+                 equation->name.c_str());
+  }
+
   Timeline timeline;
   inspection::Inspector inspector{timeline};
   wire::StepId step;
@@ -214,6 +231,34 @@ private Q_SLOTS:
     QCOMPARE(keysOf(model.rules()), rules);
   }
 
+  void everyTensorOfEveryPassHasAnAnswer_data() {
+    QTest::addColumn<QString>("pipeline");
+    for (const char *pipeline :
+         {"int8", "int8{io=uint8 per-tensor=true}", "int16x8", "uint8",
+          "dynamic", "fp16", "tf-int8"})
+      QTest::newRow(pipeline) << pipeline;
+  }
+
+  void everyTensorOfEveryPassHasAnAnswer() {
+    QFETCH(QString, pipeline);
+    Loaded model({kTiny + ".pb"}, pipeline.toStdString(), kTiny + ".npz");
+    for (uint32_t pass = 0; pass <= model.timeline.lastPass(); ++pass) {
+      model.step = {pass, 0};
+      if (pass == 0 || model.timeline.step(pass).changed)
+        model.askAboutEveryTensor();
+    }
+  }
+
+  void everyTensorOfTheCorpusHasAnAnswer() {
+    IRSCOPE_NEEDS_CORPUS();
+    for (const auto &file :
+         std::filesystem::directory_iterator(test::sharedFile("corpus/tflite")))
+      // The oldest schema is refused.
+      if (file.path().extension() == ".tflite" &&
+          file.path().stem() != "schema_v2")
+        Loaded({file.path()}).askAboutEveryTensor();
+  }
+
   void trainedRangesAndLstmsAreKnown() {
     IRSCOPE_NEEDS_CORPUS();
     Loaded trained({test::sharedFile("corpus/tensorflow/qat/model.pb")}, "int8",
@@ -221,6 +266,21 @@ private Q_SLOTS:
     std::map<std::string, int> rules = trained.rules();
     QVERIFY(rules["fake-quant"] > 0);
     QCOMPARE(rules["range implied"] + rules["weights implied"], 0);
+
+    wire::ScaleOriginT result = trained.origin(trained.port("conv1"));
+    QCOMPARE(trained.rewriteAt(result.setAt), "mark-fake-quant");
+    QCOMPARE(result.cause, trained.port("conv1").op());
+    wire::ScaleOriginT weights = trained.origin(trained.port("dense", 1));
+    QCOMPARE(weights.rule, "fake-quant");
+    QCOMPARE(weights.setAt.pass(), result.setAt.pass());
+
+    rules =
+        Loaded({test::sharedFile("corpus/tensorflow/lstm/float_fused.tflite")},
+               "int8",
+               test::sharedFile("corpus/tensorflow/lstm/calibration.npz"))
+            .rules();
+    QCOMPARE(keysOf(rules),
+             (Names{"bias", "fixed", "range", "recurrent", "weights"}));
 
     rules = Loaded({test::sharedFile("corpus/tflite/mnist_lstm_int8.tflite")})
                 .rules();
