@@ -253,9 +253,7 @@ private Q_SLOTS:
     IRSCOPE_NEEDS_CORPUS();
     for (const auto &file :
          std::filesystem::directory_iterator(test::sharedFile("corpus/tflite")))
-      // The oldest schema is refused.
-      if (file.path().extension() == ".tflite" &&
-          file.path().stem() != "schema_v2")
+      if (file.path().extension() == ".tflite")
         Loaded({file.path()}).askAboutEveryTensor();
   }
 
