@@ -68,6 +68,13 @@ bool hasFixedShape(Value value) {
 
 bool isF32(Value value) { return getElementTypeOrSelf(value).isF32(); }
 
+std::string mentionWithKind(Operation *op) {
+  std::string name = mention(op), title = titleOf(op);
+  return StringRef(name).contains_insensitive(title)
+             ? name
+             : name + " (" + title + ")";
+}
+
 std::optional<Outcome> refuseIfShared(Operation *producer, Operation *reader) {
   Operation *other = nullptr;
   for (Operation *user : producer->getUsers())
@@ -78,11 +85,12 @@ std::optional<Outcome> refuseIfShared(Operation *producer, Operation *reader) {
   if (other->hasTrait<OpTrait::IsTerminator>())
     return refuse(producer, mention(producer) + "'s result is also an output",
                   true, "Take that output after " + mention(reader) + ".");
-  return refuse(
-      other, mention(producer) + "'s result is also read by " + mention(other),
-      true,
-      "Let " + mention(other) + " read " + mention(reader) +
-          "'s result instead.");
+  return refuse(other,
+                mention(producer) + "'s result is also read by " +
+                    mentionWithKind(other),
+                true,
+                "Let " + mention(other) + " read " + mention(reader) +
+                    "'s result instead.");
 }
 
 std::optional<Outcome> refuseIfRescales(Operation *op) {

@@ -22,6 +22,9 @@ llvm::ArrayRef<int64_t> shapeOf(mlir::Value value);
 bool hasFixedShape(mlir::Value value);
 bool isF32(mlir::Value value);
 
+/// "bn2 (Mul)": mention(), with the kind where the label does not give it.
+std::string mentionWithKind(mlir::Operation *op);
+
 /// A refusal if anything but `reader` reads `producer`'s result.
 std::optional<Outcome> refuseIfShared(mlir::Operation *producer,
                                       mlir::Operation *reader);

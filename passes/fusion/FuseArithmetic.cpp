@@ -194,7 +194,7 @@ Outcome fuseIntoPrevious(Operation *op, RewriterBase &rewriter) {
                   "its constant is " +
                       shapeText(shapeOf(arithmetic->constant->get())) +
                       ", not one value for each of " + name + "'s channels",
-                  true, "Use one value for each channel.");
+                  true);
   // Even a result of open rank has an axis of channels.
   bool addsAxes = shapeOf(arithmetic->constant->get()).size() >
                   std::max<size_t>(shapeOf(layer->result()).size(), 1);
@@ -238,8 +238,7 @@ Outcome fuseIntoLayer(const ByConstant &arithmetic, const Layer &layer,
   Value result = op->getResult(0);
   bool dense = isa<tfl::FullyConnectedOp>(layer.op);
   ArrayRef<int64_t> weightsShape = shapeOf(layer.weights->get());
-  // As in the converter, a convolution takes only a single value.
-  int64_t features = dense && !weightsShape.empty() ? weightsShape.back() : 1;
+  int64_t features = weightsShape.empty() ? 1 : weightsShape.back();
   if (layer.input->get() != result || isa<tfl::TransposeConvOp>(layer.op) ||
       !arithmetic.isPerChannel(features) || !arithmetic.keepsShape())
     return NoMatch();
@@ -263,6 +262,13 @@ Outcome fuseIntoLayer(const ByConstant &arithmetic, const Layer &layer,
                   name + " pads its input with zeros, which a bias would "
                          "offset too",
                   true, "Give " + name + " VALID padding.");
+  if (!dense && !arithmetic.isPerChannel(1))
+    return refuse(layer.op,
+                  "it differs by channel, and the converter folds only a "
+                  "single number into a convolution that follows",
+                  false,
+                  "Work it into " + name + (scales ? "'s weights" : "'s bias") +
+                      " in the source model.");
   if (auto refusal = takeOver(rewriter, layer, arithmetic, Side::BeforeLayer))
     return *refusal;
 

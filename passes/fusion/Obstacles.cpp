@@ -110,7 +110,7 @@ Outcome refuseAcross(const ByConstant &arithmetic,
   if (!affine(obstacle) && isBarred)
     obstacle = *barrier;
   std::string reason =
-      mention(obstacle) + " stands between it and " + mention(layer);
+      mentionWithKind(obstacle) + " stands between it and " + mention(layer);
   if (isa<tfl::MaxPool2DOp>(obstacle) && isBarred)
     reason += ", and a negative factor would make it pick other values";
   return refuse(
@@ -146,11 +146,16 @@ Outcome refuseForDistance(const ByConstant &arithmetic) {
     between.push_back(op);
   }
 
-  if (nearest && startsBatchNorm(nearest))
-    return refuse(nearest, mention(nearest) + ", the other half of its "
-                                              "BatchNorm, was not folded");
-  if (!nearest || !startsBatchNorm(arithmetic.op))
+  bool isOffset = nearest && startsBatchNorm(nearest);
+  Operation *factor = isOffset ? nearest : arithmetic.op;
+  // A layer norm ends in a factor and an offset too, after one of these.
+  if (!startsBatchNorm(factor) || !previous(factor) ||
+      isa<tfl::MulOp, tfl::DivOp, tfl::ReshapeOp>(previous(factor)))
     return NoMatch();
+  if (isOffset)
+    return refuse(factor,
+                  mentionWithKind(factor) +
+                      ", the other half of its BatchNorm, was not folded");
   return refuse(nearest,
                 "it follows " + mention(nearest) + ", and TFLite's " +
                     titleOf(nearest) + " has no weights to fold it into",

@@ -111,12 +111,13 @@ std::optional<Outcome> measure(const Spelling &ops, Dilation &dilation) {
   auto refuseIfOpen = [&](const std::string &why, const char *what) {
     Refused refused{
         ops.toBatch,
-        "it and " + mention(ops.toBatch) + " spell out the dilation of " +
-            mention(ops.conv) + ", and " + why,
+        "it and " + mention(ops.toBatch) + " only give the convolution " +
+            mention(ops.conv) +
+            " a dilation, but the converter merges the three only " + why,
         false, std::string("Convert the model with a fixed ") + what + ".",
         shapeArithmetic(ops)};
     if (size_t count = refused.stranded.size(); count > 1)
-      refused.reason += " (" + std::to_string(count) + " ops do only that)";
+      refused.reason += ", by " + std::to_string(count) + " more ops";
     refused.stranded.push_back(ops.toBatch);
     return refused;
   };
@@ -125,7 +126,7 @@ std::optional<Outcome> measure(const Spelling &ops, Dilation &dilation) {
   TensorType image = typeOf(ops.toBatch->getOperand(0));
   if (!pads || !crops || pads->size() != 2 * axes || crops->size() != 2 * axes)
     return refuseIfOpen(
-        "can be merged only if the padding is constant. The size of the " +
+        "if the padding is constant. The size of the " +
             (image.hasRank() ? shapeText(image.getShape()) + " " : "") +
             "input is open, so the padding is computed at run time",
         "input shape");
@@ -145,8 +146,7 @@ std::optional<Outcome> measure(const Spelling &ops, Dilation &dilation) {
     margin = pad - crop;
   }
   if (!image.hasRank() || image.getRank() == 0 || image.isDynamicDim(0))
-    return refuseIfOpen("the converter merges them only at a fixed batch size, "
-                        "while the batch size is open",
+    return refuseIfOpen("with a fixed batch size, and the batch size is open",
                         "batch size");
   return std::nullopt;
 }

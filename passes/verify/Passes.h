@@ -7,6 +7,8 @@ namespace irscope {
 PassSpec runtimeVerify();
 
 /// What that pass checks of one op. Fails after an error diagnostic.
-mlir::LogicalResult verifyForRuntime(mlir::Operation *op);
+/// `asConverter` is as for tfl::runtimeFault().
+mlir::LogicalResult verifyForRuntime(mlir::Operation *op,
+                                     bool asConverter = false);
 
 } // namespace irscope

@@ -39,20 +39,21 @@ LogicalResult verifyScales(Operation *op) {
 
 LogicalResult verifyAll(ModuleOp module, Recorder &) {
   bool allPass = true;
-  module.walk(
-      [&](Operation *op) { allPass &= succeeded(verifyForRuntime(op)); });
+  module.walk([&](Operation *op) {
+    allPass &= succeeded(verifyForRuntime(op, /*asConverter=*/true));
+  });
   return success(allPass);
 }
 
 } // namespace
 
-LogicalResult verifyForRuntime(Operation *op) {
+LogicalResult verifyForRuntime(Operation *op, bool asConverter) {
   if (tfl::isUnchecked(op) && isa<tfl::RuntimeTypesOpInterface>(op) &&
       (failed(tfl::verifyConstraints(op)) || failed(tfl::checkOp(op))))
     return failure();
   if (sharesScale(op) && failed(verifyScales(op)))
     return failure();
-  std::string fault = tfl::runtimeFault(op);
+  std::string fault = tfl::runtimeFault(op, asConverter);
   return fault.empty() ? success() : op->emitOpError(fault);
 }
 

@@ -1,5 +1,7 @@
 #include "ui/inspect/OpPage.h"
 
+#include "ui/document/Marks.h"
+#include "ui/inspect/FindingText.h"
 #include "ui/inspect/OpRows.h"
 #include "ui/inspect/Wording.h"
 #include "ui/style/Controls.h"
@@ -18,6 +20,22 @@ void OpPage::List::set(std::vector<Row> content) const {
   rows->set(std::move(content));
 }
 
+OpPage::Advice::Advice(Document &document, const QString &name)
+    : section(new Section(name + "Section", "")),
+      view(section->add(new FindingView(document, name))) {
+  section->letBleed();
+}
+
+void OpPage::Advice::set(const wire::FindingT *finding, uint64_t op,
+                         const QString &title, const QString &note) const {
+  section->setHidden(!finding);
+  if (!finding)
+    return;
+  section->setTitle(title);
+  section->setNote(note);
+  view->set(*finding, op);
+}
+
 OpPage::OpPage(Document &document, std::function<void()> showTensorTab)
     : Page(document, "opPage"), m_showTensorTab(std::move(showTensorTab)),
       m_overview(new Overview(document)) {
@@ -32,6 +50,10 @@ OpPage::OpPage(Document &document, std::function<void()> showTensorTab)
   about->addWidget(m_fullName);
   about->addWidget(m_about);
   column->addLayout(about);
+  for (Section *section : {m_whyNot.section, m_finding.section}) {
+    column->addWidget(section);
+    section->hide();
+  }
   column->addLayout(fields);
   for (Section *section : std::vector<Section *>{
            m_heir.section, m_refusals.section, m_values, m_cost, m_scales,
@@ -44,6 +66,7 @@ OpPage::OpPage(Document &document, std::function<void()> showTensorTab)
   m_valuesQuery.fades({m_values});
   m_scalesQuery.fades({m_scales});
   connect(&document, &Document::graphChanged, this, &OpPage::refreshSoon);
+  connect(&Advisor::of(document), &Advisor::changed, this, &OpPage::showAdvice);
 }
 
 void OpPage::refresh() {
@@ -70,6 +93,7 @@ void OpPage::refresh() {
                         document().select({port.op(), port});
                         m_showTensorTab();
                       }));
+  showAdvice();
   m_heir.set(heirRows(*subject, document()));
   m_refusals.set(refusalRows(*subject, document()));
   m_callStack.set(callStackRows(*subject));
@@ -77,6 +101,23 @@ void OpPage::refresh() {
   m_cost->showOp(*subject);
   askScales(*subject);
   askValues(*subject);
+}
+
+void OpPage::showAdvice() {
+  Advisor &advisor = Advisor::of(document());
+  uint64_t op = document().selection().op;
+  const wire::FindingT *answer = nullptr, *finding = nullptr;
+  if (const auto &explanation = advisor.explanation(); explanation && op) {
+    answer = whyNot(*explanation, op);
+    if (auto all = findingsAt(*explanation, op); !all.empty())
+      finding = all.front();
+  }
+  m_whyNot.set(answer, op, "Why not?", answer ? qt(answer->rewrite) : "");
+  m_finding.set(finding, op, finding ? qt(headingOf(*finding)) : "",
+                finding ? qt(severityOf(*finding)) : "");
+  if (isVisible() && (answer || finding) &&
+      document().marks().highlight() == Highlight())
+    advisor.highlight(answer ? *answer : *finding);
 }
 
 void OpPage::askValues(const Subject &subject) {

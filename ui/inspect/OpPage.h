@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/inspect/ChannelPlot.h"
+#include "ui/inspect/FindingView.h"
 #include "ui/inspect/HistogramPlot.h"
 #include "ui/inspect/Overview.h"
 #include "ui/inspect/Page.h"
@@ -26,6 +27,17 @@ private:
     void set(std::vector<Row> content) const;
   };
 
+  /// A finding under a title, which is hidden when there is none.
+  struct Advice {
+    Section *section;
+    FindingView *view;
+
+    Advice(Document &document, const QString &name);
+    void set(const wire::FindingT *finding, uint64_t op, const QString &title,
+             const QString &note) const;
+  };
+
+  void showAdvice();
   void askValues(const Subject &subject);
   void showValues(const Answer<wire::TensorSummaryT> &answer);
   void askScales(const Subject &subject);
@@ -37,6 +49,8 @@ private:
   TextLine *m_fullName = new TextLine;
   Paragraph *m_about = new Paragraph("opSummary");
   FieldTable *m_fields = new FieldTable("opFields");
+
+  Advice m_whyNot{document(), "whyNot"}, m_finding{document(), "opFinding"};
 
   Section *m_values = new Section("opValues", "");
   HistogramPlot *m_histogram = m_values->add(new HistogramPlot("opHistogram"));

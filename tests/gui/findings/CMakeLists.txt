@@ -1,0 +1,2 @@
+irscope_test(FindingsTest QT LINK irscope_ui_findings)
+add_dependencies(FindingsTest irscope-engine)
