@@ -2,6 +2,7 @@
 
 #include "ui/document/Document.h"
 #include "ui/shell/Menus.h"
+#include "ui/shell/QuantForm.h"
 #include "ui/shell/Recent.h"
 #include "ui/shell/SearchField.h"
 #include "ui/style/OpSummary.h"
@@ -63,7 +64,7 @@ void addTimeline(Choices &choices, Document &document) {
            [&document, name, isOn] { document.setEnabled(name, !isOn); }});
   };
   for (const auto &step : steps) {
-    if (!step->isFile)
+    if (!step->isFile && !step->isRecorded)
       addSwitch(step->pass, step->summary, step->enabled, "pass");
     for (const auto &each : step->switches)
       addSwitch(each->name, each->summary, each->enabled, "rewrite");
@@ -104,7 +105,11 @@ Choices choicesIn(const QWidget &window, Document &document,
   for (const auto &preset : catalog.presets)
     choices.push_back({{"Run pipeline " + text(preset->name),
                         text(preset->summary), "preset"},
-                       toRun(preset->name)});
+                       [&document, chosen = *preset] {
+                         document.editSource([&](wire::SourceT &source) {
+                           setPreset(source, chosen, chosen.name);
+                         });
+                       }});
   addTimeline(choices, document);
   addKinds(choices, *document.frame()->after,
            window.findChild<SearchField *>());

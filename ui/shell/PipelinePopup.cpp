@@ -2,6 +2,7 @@
 
 #include "ui/document/Document.h"
 #include "ui/shell/EntryList.h"
+#include "ui/shell/QuantForm.h"
 #include "ui/style/Controls.h"
 #include "ui/style/TextLine.h"
 
@@ -77,7 +78,7 @@ PipelinePopup::PipelinePopup(Document &document, QWidget *parent)
 }
 
 void PipelinePopup::popUp(QPoint corner) {
-  if (m_presetNames.size() == 1)
+  if (m_known.size() == 1)
     m_document.engine().ask<wire::CatalogT>(wire::GetCatalogT(), this,
                                             [this](const auto &answer) {
                                               if (answer.value)
@@ -85,11 +86,9 @@ void PipelinePopup::popUp(QPoint corner) {
                                               else
                                                 showError(answer.error);
                                             });
-  const std::string &pipeline = m_document.source().pipeline;
-  m_presets->setCurrentRow(std::ranges::find(m_presetNames, pipeline) -
-                           m_presetNames.begin());
+  showCurrentPreset();
   if (!m_field->isModified())
-    m_field->setText(QString::fromStdString(pipeline));
+    m_field->setText(QString::fromStdString(m_document.source().pipeline));
   move(corner);
   show();
   m_presets->setFocus();
@@ -98,29 +97,37 @@ void PipelinePopup::popUp(QPoint corner) {
 void PipelinePopup::showCatalog(const wire::CatalogT &catalog) {
   std::vector<Entry> entries;
   QStringList names;
-  m_presetNames.clear();
+  m_known.clear();
   for (const auto &preset : catalog.presets) {
-    m_presetNames.push_back(preset->name);
+    m_known.push_back(*preset);
     names << QString::fromStdString(preset->name);
     entries.push_back({names.back(), QString::fromStdString(preset->summary)});
   }
-  m_presetNames.emplace_back();
+  m_known.emplace_back();
   entries.push_back({"none", "Show the file as it is"});
   for (const auto &pass : catalog.passes)
     names << QString::fromStdString(pass->name);
   m_completer->setModel(new QStringListModel(names, m_completer));
   m_presets->setEntries(std::move(entries));
   m_presets->setFixedHeight(m_presets->count() * EntryList::kRowHeight);
-  m_presets->setCurrentRow(
-      std::ranges::find(m_presetNames, m_document.source().pipeline) -
-      m_presetNames.begin());
+  showCurrentPreset();
   layout()->activate();
   adjustSize();
 }
 
+void PipelinePopup::showCurrentPreset() {
+  const std::string &pipeline = m_document.source().pipeline;
+  m_presets->setCurrentRow(
+      std::ranges::find(m_known, pipeline.substr(0, pipeline.find('{')),
+                        &wire::CatalogEntryT::name) -
+      m_known.begin());
+}
+
 void PipelinePopup::choosePreset(int row) {
   hide();
-  setPipeline(m_presetNames[row]);
+  m_document.editSource([&](wire::SourceT &source) {
+    setPreset(source, m_known[row], m_known[row].name);
+  });
 }
 
 void PipelinePopup::runTyped() {
@@ -128,12 +135,9 @@ void PipelinePopup::runTyped() {
   showError({});
   m_isRunning = true;
   m_field->setModified(true);
-  setPipeline(m_field->text().trimmed().toStdString());
-}
-
-void PipelinePopup::setPipeline(const std::string &pipeline) {
-  m_document.editSource(
-      [&](wire::SourceT &source) { source.pipeline = pipeline; });
+  m_document.editSource([this](wire::SourceT &source) {
+    source.pipeline = m_field->text().trimmed().toStdString();
+  });
 }
 
 bool PipelinePopup::takeFailure(const wire::DiagnosticT &diagnostic) {

@@ -28,9 +28,9 @@ protected:
 
 private:
   void showCatalog(const wire::CatalogT &catalog);
+  void showCurrentPreset();
   void choosePreset(int row);
   void runTyped();
-  void setPipeline(const std::string &pipeline);
   /// Where the pass name before the cursor begins.
   int nameStart() const;
   void offerNames();
@@ -38,7 +38,8 @@ private:
   void showError(const QString &message);
 
   Document &m_document;
-  std::vector<std::string> m_presetNames;
+  /// The last has no name, and stands for no pipeline.
+  std::vector<wire::CatalogEntryT> m_known;
   bool m_isRunning = false;
   EntryList *m_presets;
   QLineEdit *m_field;

@@ -7,12 +7,14 @@
 #include "ui/shell/ImageForm.h"
 #include "ui/shell/Menus.h"
 #include "ui/shell/PipelinePopup.h"
+#include "ui/shell/QuantForm.h"
 #include "ui/shell/SearchField.h"
 #include "ui/style/Controls.h"
 #include "ui/style/Icons.h"
 
 #include <QDir>
 #include <QFileInfo>
+#include <QRegularExpression>
 
 namespace irscope {
 namespace {
@@ -125,7 +127,7 @@ Toolbar::Toolbar(Document &document, const Commands &commands, QWidget *parent)
   row->addSpacing(8);
   row->addWidget(makeLabel("Pipeline"));
   row->addWidget(m_pipeline);
-  row->addSpacing(8);
+  row->addWidget(m_quantize = makeQuantButton());
   row->addWidget(makeLabel("Data"));
   row->addWidget(m_data);
   addGap();
@@ -148,6 +150,7 @@ Toolbar::Toolbar(Document &document, const Commands &commands, QWidget *parent)
 void Toolbar::resizeEvent(QResizeEvent *) {
   bool isRoomy = width() >= kRoomyWidth;
   setLook(m_export, isRoomy ? "" : "square");
+  m_pipeline->setMaximumWidth(isRoomy ? QWIDGETSIZE_MAX : 112);
   m_data->setMaximumWidth(isRoomy ? QWIDGETSIZE_MAX : 150);
   m_export->setText(isRoomy ? " Export" : "");
   m_export->setFixedWidth(isRoomy ? 88 : kControlHeight);
@@ -201,6 +204,19 @@ QPushButton *Toolbar::makeExportButton(QAction *command) {
   return button;
 }
 
+QPushButton *Toolbar::makeQuantButton() {
+  QPushButton *button =
+      makeIconButton("quantize", "options", "Quantization mode and options");
+  setLook(button, "square");
+  button->setFixedSize(kControlHeight, kControlHeight);
+  connect(button, &QPushButton::clicked, this, [this] {
+    if (!m_quantForm)
+      m_quantForm = new QuantForm(m_document, this);
+    m_quantForm->popUp(below(m_pipeline));
+  });
+  return button;
+}
+
 void Toolbar::choosePipeline() {
   if (!m_pipelinePopup)
     m_pipelinePopup = new PipelinePopup(m_document, this);
@@ -230,8 +246,14 @@ void Toolbar::showSource() {
   const wire::SourceT &source = m_document.source();
   auto timeline = m_document.timeline();
   m_pipeline->setEnabled(timeline != nullptr);
+  m_quantize->setEnabled(timeline != nullptr);
   m_data->setEnabled(timeline != nullptr);
-  m_pipeline->setChoice(QString::fromStdString(source.pipeline));
+  // A lone preset's options give way first where there is little room.
+  static const QRegularExpression kWithOptions(R"(^([\w-]+)\{([^{}]*)\}$)");
+  QString pipeline = QString::fromStdString(source.pipeline);
+  QRegularExpressionMatch parts = kWithOptions.match(pipeline);
+  m_pipeline->setChoice(parts.hasMatch() ? parts.captured(1) : pipeline,
+                        parts.captured(2));
   m_data->setChoice(
       QFileInfo(QDir::cleanPath(QString::fromStdString(source.data)))
           .fileName(),

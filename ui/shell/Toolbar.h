@@ -13,6 +13,7 @@ class ChoiceButton;
 class Commands;
 class Document;
 class PipelinePopup;
+class QuantForm;
 
 class Toolbar final : public QWidget {
 public:
@@ -32,13 +33,15 @@ private:
   QWidget *makeOpenButtons(const Commands &commands);
   QWidget *makeMenuButton(const Commands &commands);
   QPushButton *makeExportButton(QAction *command);
+  QPushButton *makeQuantButton();
   void chooseData();
   void showSource();
 
   Document &m_document;
   ChoiceButton *m_pipeline, *m_data;
   PipelinePopup *m_pipelinePopup = nullptr;
-  QPushButton *m_export;
+  QuantForm *m_quantForm = nullptr;
+  QPushButton *m_quantize, *m_export;
   QMenu *m_exportMenu = nullptr;
 };
 
