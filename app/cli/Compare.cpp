@@ -133,7 +133,7 @@ private:
 
   QString commandFor(const wire::SuggestedFixT &fix) const {
     wire::SourceT source = m_invocation.source;
-    accuracy::addFix(source, m_report, fix.fix);
+    accuracy::addFix(source, m_report, fix);
     return commandLineOf(source).replace(0, qsizetype(strlen("irscope")),
                                          "irscope compare");
   }
@@ -165,7 +165,7 @@ private:
           {"top-1 accuracy", accuracy::accuracyText(m_report).toStdString()});
     if (m_report.items)
       rows.push_back({"top-1 agreement",
-                      inspection::shareText(m_report.agreeing, m_report.items)
+                      accuracy::percentText(m_report.agreeing, m_report.items)
                           .toStdString()});
     rows.push_back({"weights", bytesText(m_report.earlierBytes) + " → " +
                                    bytesText(m_report.laterBytes)});
@@ -208,21 +208,23 @@ private:
     printTable(rows);
   }
 
+  /// Every fusion leaves earlier tensors behind, so those are only counted.
   void printUnpaired() const {
     constexpr size_t kMostPrinted = 8;
-    if (m_report.unpaired.empty())
-      return;
     std::vector<std::vector<std::string>> rows;
     for (const auto &lone : m_report.unpaired)
-      if (m_invocation.all || rows.size() < kMostPrinted)
+      if (m_invocation.all || (lone->isLater && rows.size() < kMostPrinted))
         rows.push_back(
             {"", lone->isLater ? m_report.laterTitle : m_report.earlierTitle,
              lone->tensor->title, lone->reason});
+    if (m_report.unpaired.empty())
+      return;
     printLine();
-    printLine("Not compared:");
+    printLine("Tensors that were not compared: " +
+              std::to_string(m_report.unpaired.size()) +
+              (rows.size() < m_report.unpaired.size() ? "; --all lists them all"
+                                                      : ""));
     printTable(rows);
-    if (size_t more = m_report.unpaired.size() - rows.size(); more > 0)
-      printLine("  and " + std::to_string(more) + " more, which --all lists");
   }
 
   const Invocation &m_invocation;

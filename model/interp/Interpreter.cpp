@@ -82,6 +82,17 @@ llvm::Expected<std::vector<Tensor>> Interpreter::run(ArrayRef<Tensor> inputs,
   return llvm::createStringError(error.what());
 }
 
+llvm::Expected<std::vector<Tensor>> Interpreter::resume(ArrayRef<Tensor> inputs,
+                                                        Memory &memory,
+                                                        Observer observer) const
+    try {
+  if (llvm::Error error = check(inputs))
+    return error;
+  return Run(m_prepared->program, observer).resume(inputs, memory);
+} catch (const Error &error) {
+  return llvm::createStringError(error.what());
+}
+
 llvm::Expected<Interpreter::Trace> Interpreter::trace(ArrayRef<Tensor> inputs,
                                                       Observer observer) const
     try {

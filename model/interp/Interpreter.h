@@ -5,6 +5,8 @@
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "llvm/Support/Error.h"
 
+#include <map>
+
 namespace irscope {
 
 /// Whether there is a kernel for this kind of op that needs only its operands.
@@ -36,6 +38,9 @@ public:
     std::vector<Tensor> inputs, slots;
   };
 
+  /// The states of recurrent layers, between two runs.
+  using Memory = std::map<const void *, Tensor>;
+
   explicit Interpreter(mlir::func::FuncOp function);
   /// Runs a quantized function as if nothing were rounded: every quantized
   /// tensor, inputs included, is f32. A constant with no original is
@@ -48,6 +53,10 @@ public:
   /// everything before it has been observed.
   llvm::Expected<std::vector<Tensor>> run(llvm::ArrayRef<Tensor> inputs,
                                           Observer observer = {}) const;
+  /// The same, but starts from the states in `memory` and leaves them there.
+  llvm::Expected<std::vector<Tensor>> resume(llvm::ArrayRef<Tensor> inputs,
+                                             Memory &memory,
+                                             Observer observer = {}) const;
 
   llvm::Expected<Trace> trace(llvm::ArrayRef<Tensor> inputs,
                               Observer observer = {}) const;

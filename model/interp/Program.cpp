@@ -72,7 +72,7 @@ private:
       return;
     Slot slot = isVariableTensor(value.getDefiningOp())
                     ? Slot{.constant = initialState(value), .variable = value}
-                    : Slot{true, constantData(value).value_or(Tensor())};
+                    : Slot{true, constantData(value).value_or(Tensor()), value};
     if (m_originals && m_originals->contains(value))
       slot.constant = m_originals->at(value);
     else if (m_originals && slot.constant.quantization())

@@ -14,7 +14,7 @@ struct Slot {
   bool invariant = false;
   /// For a variable tensor, this is what it holds at first.
   Tensor constant;
-  /// Set for a variable tensor, whose contents the run keeps.
+  /// Set for a variable tensor or a constant: the key of its state in a run.
   mlir::Value variable;
 };
 

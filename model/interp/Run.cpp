@@ -162,9 +162,17 @@ void Run::repeat(llvm::function_ref<bool()> iteration) {
   }
 }
 
+Run::Tensors Run::resume(const Tensors &inputs, Interpreter::Memory &memory) {
+  m_keepsAllStates = true;
+  m_states = std::move(memory);
+  Tensors outputs = call(m_program.entry(), inputs);
+  memory = std::move(m_states);
+  return outputs;
+}
+
 void Run::update(Value variable, const Tensor &contents) {
   bool isVariable = isVariableTensor(variable.getDefiningOp());
-  if (isVariable)
+  if (isVariable || (m_keepsAllStates && constantAttr(variable)))
     m_states[variable.getAsOpaquePointer()] = contents;
   // Calibration needs the range of a state that starts as a plain constant too.
   if (m_observer && (isVariable || constantAttr(variable)))

@@ -32,6 +32,7 @@ public:
     return call(m_program.named(function), std::move(arguments));
   }
   /// Each of these calls the entry function.
+  Tensors resume(const Tensors &inputs, Interpreter::Memory &memory);
   Interpreter::Trace trace(const Tensors &inputs);
   void rerun(const Interpreter::Trace &trace,
              const Interpreter::Changes &changes);
@@ -83,7 +84,9 @@ private:
   int m_depth = 0, m_loops = 0;
   double m_work = 0;
   /// Node-based, since operands point into it.
-  std::map<const void *, Tensor> m_states;
+  Interpreter::Memory m_states;
+  /// Whether a state that starts as a plain constant is kept too.
+  bool m_keepsAllStates = false;
   llvm::DenseMap<const Site *, LoopMemo> m_loopMemos;
 
   Tensors *m_recording = nullptr;

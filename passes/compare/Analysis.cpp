@@ -1,6 +1,7 @@
 #include "passes/compare/Analysis.h"
 
 #include "model/cost/Cost.h"
+#include "model/dialect/common/Names.h"
 #include "model/wire/Describe.h"
 #include "passes/compare/Report.h"
 
@@ -43,6 +44,33 @@ wire::OutputErrorT outputError(Timeline &timeline, wire::StepId from,
   measurement.advance(kFewSamples);
   return {.sqnrDb = measurement.sqnrDb(),
           .relativeDb = decibels(measurement.relativeNoise())};
+}
+
+bool holdsBareBytes(const State &state) {
+  return llvm::any_of(state.capture().snapshot.types, [](const auto &type) {
+    return type->element == "i8" && type->channels == 0;
+  });
+}
+
+/// TensorFlow's own quantizer ends in plain integers, whose scales no type
+/// tells. The last state that has them, and can be run, then stands in.
+wire::StepId lastWithScales(Timeline &timeline, wire::StepId from,
+                            wire::StepId step) {
+  if (isFile(timeline.source(), step) ||
+      !holdsBareBytes(*orThrow(timeline.state(step))) ||
+      holdsBareBytes(*orThrow(timeline.state(from))))
+    return step;
+  for (int pass = int(step.pass()) - 1; pass > int(from.pass()); --pass)
+    try {
+      wire::StepId candidate(pass, 0);
+      StatePtr state = orThrow(timeline.state(candidate));
+      if (isRounded(state->module()) && !holdsBareBytes(*state) &&
+          outputError(timeline, candidate, step).sqnrDb > 0)
+        return candidate;
+    } catch (const Error &) {
+      continue;
+    }
+  return step;
 }
 
 /// A quantized state's tensors and weights are those of the last float state,
@@ -91,21 +119,29 @@ double affordableRuns(const State &state) {
 class Analysis::Job {
 public:
   Job(Timeline &timeline, const wire::FindLossT &request)
-      : m_request(request),
+      : m_request(request), m_isRandom(timeline.source().data == "random"),
         m_areFiles(isFile(timeline.source(), request.step) ||
                    (request.from.pass() + 1 < timeline.source().files.size())),
-        m_from(nearestFloat(timeline, request.from, request.step, m_notes)),
-        m_duet(duetOf(timeline, m_from, request.step)),
+        m_step(lastWithScales(timeline, request.from, request.step)),
+        m_from(nearestFloat(timeline, request.from, m_step, m_notes)),
+        m_duet(duetOf(timeline, m_from, m_step)),
         m_pairing(pairTensors(*m_duet)),
         m_measurement(*m_duet, m_pairing.tensors) {
-    m_measurement.advance(m_batch);
+    if (m_step != request.step) {
+      m_shown = duetOf(timeline, m_from, request.step);
+      m_shownOutputs.emplace(*m_shown);
+      m_notes.push_back("Tensors and causes are measured at step " +
+                        wire::stepText(m_step) +
+                        ", the last whose types hold the scales.");
+    }
+    measure(m_batch);
     if (m_areFiles)
       requireKinship();
     m_blame.emplace(*m_duet, m_pairing);
     m_blame->survey({0});
     m_reporter.emplace(*m_duet, m_pairing, m_measurement, *m_blame,
-                       isFile(timeline.source(), request.step));
-    if (timeline.source().data == "random")
+                       isFile(timeline.source(), request.step), *shown().state);
+    if (m_isRandom)
       m_notes.emplace_back("The inputs are random, and not real data.");
   }
 
@@ -119,7 +155,7 @@ public:
 
   void advance() {
     if (!m_measurement.isDone())
-      return m_measurement.advance(4 * m_batch);
+      return measure(4 * m_batch);
     if (m_samples.empty())
       chooseSamples();
     if (m_surveyed < m_samples.size()) {
@@ -148,7 +184,9 @@ public:
   }
 
   wire::LossReportT report() const {
-    wire::LossReportT report = m_reporter->report();
+    wire::LossReportT report =
+        m_reporter->report(m_shownOutputs ? *m_shownOutputs : m_measurement);
+    report.laterTitle = shown().title;
     wire::ProgressT now = progress();
     report.from = m_from;
     report.isDone = isDone();
@@ -156,6 +194,12 @@ public:
     report.done = now.done;
     report.total = now.total;
     report.triedSamples = m_tried;
+    // These fixes are fitted to samples, and refuse made-up ones.
+    for (const auto &cause : report.causes)
+      std::erase_if(cause->fixes, [&](const auto &fix) {
+        return m_isRandom && (fix->fix.starts_with("equalize@") ||
+                              fix->fix.starts_with("clip@"));
+      });
     report.notes.insert(report.notes.end(), m_notes.begin(), m_notes.end());
     return report;
   }
@@ -164,6 +208,14 @@ public:
 
 private:
   static constexpr size_t kLeastSuspects = 48, kMostSamples = 128;
+
+  const Side &shown() const { return (m_shown ? m_shown : m_duet)->later(); }
+
+  void measure(size_t samples) {
+    m_measurement.advance(samples);
+    if (m_shownOutputs)
+      m_shownOutputs->advance(samples);
+  }
 
   /// Two files may fit the same data and yet have nothing in common.
   void requireKinship() const {
@@ -175,7 +227,14 @@ private:
       if (uncast(pair.later).getDefiningOp() && error.whole().signal > 0 &&
           error.sqnrDb() > kAlikeDb)
         return;
-    if (!haveCommonConstant(*m_duet))
+    auto isNamedAlike = [](const TensorPair &pair) {
+      return pair.later != uncast(pair.later) ||
+             mlir::isa<mlir::BlockArgument>(pair.later) ||
+             tensorName(pair.earlier) == tensorName(pair.later);
+    };
+    bool isSameGraph = m_pairing.unpaired.empty() &&
+                       llvm::all_of(m_pairing.tensors, isNamedAlike);
+    if (!isSameGraph && !haveCommonConstant(*m_duet))
       m_duet->refuse("no weight, tensor or output of one is like the other's");
   }
 
@@ -196,13 +255,16 @@ private:
   }
 
   wire::FindLossT m_request;
-  bool m_areFiles;
+  bool m_isRandom, m_areFiles;
   size_t m_batch = 2 * std::max(std::thread::hardware_concurrency(), 1u);
   std::vector<std::string> m_notes;
-  wire::StepId m_from;
+  wire::StepId m_step, m_from;
   std::unique_ptr<Duet> m_duet;
   Pairing m_pairing;
   Measurement m_measurement;
+  /// Set when another state stands in for the one that was asked for.
+  std::unique_ptr<Duet> m_shown;
+  std::optional<Measurement> m_shownOutputs;
   std::optional<Blame> m_blame;
   std::optional<Reporter> m_reporter;
   /// Those that the ranking uses. The first is surveyed at the start.

@@ -2,6 +2,7 @@
 
 #include "model/dialect/common/Constants.h"
 #include "model/kernels/Parallel.h"
+#include "passes/calibrate/InPlace.h"
 #include "passes/inspect/Site.h"
 #include "passes/quant/Casts.h"
 
@@ -23,7 +24,7 @@ Value quantizedOnTheFly(Operation *op) {
 struct Blame::Findings {
   DenseMap<Value, Rounding> roundings;
   LocalErrors arithmetic, differences;
-  double residual = 0;
+  Bench::Effect residual;
 };
 
 Blame::Blame(const Duet &duet, const Pairing &pairing)
@@ -31,6 +32,8 @@ Blame::Blame(const Duet &duet, const Pairing &pairing)
   for (const TensorPair &pair : pairing.tensors)
     if (!pair.isRepeated)
       m_partners.try_emplace(pair.earlier, pair.later);
+  for (const Unpaired &lone : pairing.unpaired)
+    m_unpaired.insert(lone.value);
   std::vector<Value> earlierOutputs, laterOutputs;
   for (auto [index, partner] : llvm::enumerate(duet.outputPartners()))
     if (partner >= 0) {
@@ -59,6 +62,10 @@ void Blame::makeTwin() {
   m_twin.emplace(m_duet.later().function, originals);
 
   auto watch = [&](Value value, const Tensor &tensor) {
+    // What reads the bare integers has no float form.
+    if (Operation *op = value.getDefiningOp();
+        op && op->getName().stripDialect() == "scast")
+      throw Error("it computes on integers that have no scale");
     bool isWatched =
         quantizationOf(value) || llvm::any_of(value.getUsers(), [&](auto *op) {
           return quantizedOnTheFly(op) == value;
@@ -75,13 +82,30 @@ void Blame::makeTwin() {
 }
 
 void Blame::addActivations() {
+  DenseMap<Value, size_t> suspectOf;
   for (const ScaleGroup &group : m_groups.all()) {
-    Suspect suspect{.kind = Suspect::Activations, .group = &group};
-    for (Value value : group.tensors)
-      if (m_roundings.contains(value) && quantizationOf(value))
-        suspect.tensors.push_back(value);
-    if (!suspect.tensors.empty())
-      m_suspects.push_back(std::move(suspect));
+    auto tensors = llvm::filter_to_vector(group.tensors, [&](Value value) {
+      return m_roundings.contains(value) && quantizationOf(value);
+    });
+    if (tensors.empty())
+      continue;
+    // Calibration gives a tensor the range of a result that overwrites it.
+    size_t index = m_suspects.size();
+    for (Value value : group.tensors) {
+      Operation *op = value.getDefiningOp();
+      Value operand = op ? overwrittenOperand(op) : Value();
+      if (operand && !scaleOf(operand))
+        operand = integersRead(operand);
+      if (suspectOf.contains(operand) &&
+          quantizationOf(operand) == quantizationOf(tensors[0]))
+        index = suspectOf[operand];
+    }
+    if (index == m_suspects.size())
+      m_suspects.push_back({.kind = Suspect::Activations});
+    for (Value value : tensors) {
+      m_suspects[index].tensors.push_back(value);
+      suspectOf[value] = index;
+    }
   }
 }
 
@@ -134,20 +158,21 @@ LocalErrors Blame::arithmeticErrors(const Duet::Inputs &inputs,
 }
 
 LocalErrors Blame::differences(const Duet::Inputs &inputs,
-                               double &residual) const {
+                               Bench::Effect &residual) const {
   Tensors seen, actual;
   auto keep = [&](Value value, const Tensor &tensor) { seen[value] = tensor; };
   std::vector<Tensor> is = m_twin ? orThrow(m_twin->run(inputs.real, keep))
                                   : m_duet.later().run(inputs.later, keep),
                       was = m_duet.earlier().run(inputs.earlier);
+  double worst = 0;
   for (auto [index, partner] : llvm::enumerate(m_duet.outputPartners()))
     if (partner >= 0) {
       Tensor reference = numbersOf(was[partner]);
-      ErrorSum error(ChannelAxis::of(reference));
+      ErrorSum &error = residual.emplace_back(ChannelAxis::of(reference));
       error.add(reference, numbersOf(is[index]));
-      residual = std::max(residual, error.relativeNoise());
+      worst = std::max(worst, error.relativeNoise());
     }
-  if (residual <= 100 * kFloatNoise)
+  if (worst <= 100 * kFloatNoise)
     return {};
   for (auto [earlier, later] : m_partners)
     if (seen.contains(later))
@@ -202,7 +227,18 @@ void Blame::absorb(const Findings &findings) {
     noteLocal(Suspect::Arithmetic, value, error);
   for (const auto &[value, error] : findings.differences)
     noteLocal(Suspect::Difference, value, error);
-  m_residual = std::max(m_residual, findings.residual);
+  if (m_residual.empty())
+    m_residual = findings.residual;
+  else
+    for (auto [sum, more] : llvm::zip(m_residual, findings.residual))
+      sum.merge(more);
+}
+
+double Blame::residualNoise() const {
+  double worst = 0;
+  for (const ErrorSum &output : m_residual)
+    worst = std::max(worst, output.relativeNoise());
+  return worst;
 }
 
 void Blame::survey(ArrayRef<size_t> samples) {
@@ -233,7 +269,7 @@ void Blame::tryOn(size_t sample) {
   }
   if (isChosen(Suspect::Arithmetic))
     arithmetic = arithmeticErrors(inputs, inTwin);
-  if (double residual = 0; isChosen(Suspect::Difference)) {
+  if (Bench::Effect residual; isChosen(Suspect::Difference)) {
     inEarlier = m_earlierBench->start(inputs.earlier);
     m_earlierBench->count(inEarlier);
     differing = differences(inputs, residual);
@@ -259,7 +295,7 @@ double Blame::noiseOf(const Suspect &suspect) const {
     return (isDifference ? m_earlierBench : m_twinBench)
         ->noiseOf(suspect.effect);
   if (isDifference)
-    return std::min(suspect.local.relativeNoise(), m_residual);
+    return std::min(suspect.local.relativeNoise(), residualNoise());
   if (suspect.kind == Suspect::Arithmetic)
     return suspect.local.relativeNoise();
   double worst = 0;
@@ -277,7 +313,7 @@ double Blame::noiseOf(const Suspect &suspect) const {
 
 bool Blame::isUndoneLater(const Suspect &suspect) const {
   return suspect.kind == Suspect::Difference &&
-         noiseOf(suspect) > 10 * m_residual;
+         noiseOf(suspect) > 10 * residualNoise();
 }
 
 std::vector<Blame::Verdict> Blame::ranking() const {
@@ -307,7 +343,7 @@ std::vector<std::string> Blame::notes() const {
   });
   if (undone != m_suspects.end())
     notes.push_back("Some tensors, starting with " +
-                    mentionTensor(undone->tensors[0]) +
+                    called(undone->tensors[0]) +
                     ", hold other values by design: later ops undo the "
                     "difference, as after equalizing channels.");
   size_t untried = llvm::count_if(

@@ -10,7 +10,7 @@ namespace irscope::comparison {
 /// One thing in the later state that makes it differ from the earlier.
 struct Suspect {
   enum Kind {
-    /// The rounding of tensors that share a scale.
+    /// The rounding of tensors that share a scale, by need or by calibration.
     Activations,
     /// The rounding of one op's constants.
     Weights,
@@ -22,7 +22,7 @@ struct Suspect {
 
   Kind kind;
   llvm::SmallVector<mlir::Value> tensors;
-  const ScaleGroup *group = nullptr;
+
   const RoundedWeights *weights = nullptr;
   /// Of a Difference: the tensor's partner.
   mlir::Value earlier;
@@ -59,6 +59,10 @@ public:
   /// Null for a tensor that was not surveyed.
   const Rounding *roundingOf(mlir::Value value) const;
   llvm::ArrayRef<RoundedWeights> weights() const { return m_weights; }
+  const ScaleGroups &groups() const { return m_groups; }
+  bool isUnpaired(mlir::Value value) const {
+    return m_unpaired.contains(value);
+  }
   /// Sentences on what the ranking leaves out.
   std::vector<std::string> notes() const;
 
@@ -74,7 +78,9 @@ private:
                  const LocalError &error);
   LocalErrors arithmeticErrors(const Duet::Inputs &inputs,
                                const Bench::Start &start) const;
-  LocalErrors differences(const Duet::Inputs &inputs, double &residual) const;
+  LocalErrors differences(const Duet::Inputs &inputs,
+                          Bench::Effect &residual) const;
+  double residualNoise() const;
   Interpreter::Changes faultOf(const Suspect &suspect) const;
   double noiseOf(const Suspect &suspect) const;
   bool isUndoneLater(const Suspect &suspect) const;
@@ -89,12 +95,14 @@ private:
   /// The later partners of earlier tensors.
   llvm::DenseMap<mlir::Value, mlir::Value> m_partners;
 
+  llvm::DenseSet<mlir::Value> m_unpaired;
+
   std::vector<Suspect> m_suspects;
   llvm::DenseMap<mlir::Value, size_t> m_localSuspects;
   llvm::DenseMap<mlir::Value, Rounding> m_roundings;
   std::vector<size_t> m_chosen;
-  /// The most by which a sample's outputs differ without any rounding.
-  double m_residual = 0;
+  /// How the outputs differ without any rounding.
+  Bench::Effect m_residual;
 };
 
 /// The float input that `op` quantizes as it runs, for the sake of its integer

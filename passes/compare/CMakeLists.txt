@@ -1,4 +1,4 @@
 irscope_library(irscope_compare MLIR
-  SOURCES Analysis.cpp Bench.cpp Blame.cpp Diagnosis.cpp Duet.cpp ErrorSum.cpp Measurement.cpp
-    Pairing.cpp Report.cpp Rounding.cpp Weights.cpp
-  LINK irscope_cost irscope_inspect irscope_scale_groups)
+  SOURCES Activations.cpp Analysis.cpp Bench.cpp Blame.cpp Diagnosis.cpp Duet.cpp ErrorSum.cpp
+    Measurement.cpp Pairing.cpp Phrases.cpp Report.cpp Rounding.cpp Weights.cpp
+  LINK irscope_calibrate irscope_cost irscope_inspect irscope_scale_groups)

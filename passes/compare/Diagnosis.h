@@ -17,15 +17,16 @@ struct Diagnosis {
   std::vector<std::string> fixes;
   /// For a clip: "MIN:MAX", or empty to leave the range to the fix.
   std::string clipRange;
+  /// The tensor to equalize, when that is not the one at fault.
+  mlir::Value equalized;
+  /// Set when nothing is amiss with the tensor itself: its own SQNR.
+  std::optional<double> ordinaryDb;
 };
 
 constexpr const char *kRecalibrate = "recalibrate";
 
 Diagnosis diagnose(const Blame &blame, const Suspect &suspect);
-
-/// "11.1 dB"
-std::string decibelText(double decibels);
-/// "-1 to 2.5"
-std::string rangeText(double min, double max);
+/// The part of it for a suspect of that kind.
+Diagnosis diagnoseActivations(const Blame &blame, const Suspect &suspect);
 
 } // namespace irscope::comparison

@@ -248,7 +248,7 @@ double ErrorSum::relativeNoise(const ErrorSum &other) const {
 std::optional<size_t> ErrorSum::worstChannel() const {
   std::vector<double> ratios = ratiosOf(*this);
   auto worst = std::ranges::max_element(ratios);
-  if (ratios.size() < 2 || *worst == 0)
+  if (ratios.size() < 2 || *worst == 0 || m_axis.areShares)
     return std::nullopt;
   return worst - ratios.begin();
 }

@@ -58,7 +58,7 @@ public:
   double relativeNoise() const { return relativeNoise(*this); }
   /// The same for the noise of `other`, against these references.
   double relativeNoise(const ErrorSum &other) const;
-  /// Nothing when there is only one, or no error.
+  /// Nothing when there is only one, they are shares, or there is no error.
   std::optional<size_t> worstChannel() const;
 
 private:

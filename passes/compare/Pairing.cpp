@@ -1,9 +1,11 @@
 #include "passes/compare/Pairing.h"
 
+#include "model/dialect/common/Constants.h"
 #include "model/dialect/common/Names.h"
 #include "model/dialect/common/Quantization.h"
 #include "model/interp/Input.h"
 #include "passes/inspect/Site.h"
+#include "passes/quant/Casts.h"
 
 #include "llvm/ADT/MapVector.h"
 
@@ -22,6 +24,8 @@ struct Probe {
     Shape shape;
     ChannelAxis axis;
     size_t order = 0, times = 0;
+    /// Integers with no scale are not comparable with real values.
+    bool isReal = false;
   };
 
   Probe(const Side &side, ArrayRef<Tensor> inputs, bool findsAxes) {
@@ -35,6 +39,7 @@ struct Probe {
         return;
       sighting.order = seen.size();
       sighting.shape = tensor.shape();
+      sighting.isReal = isFloat(tensor.dtype()) || tensor.quantization();
       if (findsAxes)
         sighting.axis = ChannelAxis::of(numbersOf(tensor));
     });
@@ -77,6 +82,7 @@ private:
     Value &partner = m_partners[is];
     if (!partner || m_was.seen[partner].order < m_was.seen[was].order)
       partner = was;
+    m_absorbed.insert(was);
   }
 
   void pairByIdentity() {
@@ -145,6 +151,9 @@ private:
       if (!areAlike(partner.shape, sighting.shape))
         pairing.unpaired.push_back(
             {is, true, "its partner is " + shapeText(partner.shape)});
+      else if (partner.isReal != sighting.isReal)
+        pairing.unpaired.push_back(
+            {is, true, "it or its partner holds integers with no scale"});
       else if (partner.times != sighting.times)
         pairing.unpaired.push_back(
             {is, true, "its partner is not computed as often"});
@@ -152,8 +161,11 @@ private:
         pairing.tensors.push_back({was, is, partner.axis, partner.times > 1});
     }
     for (Value was : llvm::make_first_range(m_was.seen))
-      if (was == uncast(was) && !taken.contains(was))
-        pairing.unpaired.push_back({was, false, "no partner"});
+      if (was == uncast(was) && !taken.contains(was) && !was.use_empty())
+        pairing.unpaired.push_back({was, false,
+                                    m_absorbed.contains(was)
+                                        ? "fused into another op"
+                                        : "no partner"});
     return pairing;
   }
 
@@ -161,6 +173,8 @@ private:
   Probe m_was, m_is;
   /// From later values to earlier ones.
   DenseMap<Value, Value> m_partners;
+  /// The earlier values whose ops went into a later one.
+  DenseSet<Value> m_absorbed;
 };
 
 } // namespace
@@ -170,6 +184,17 @@ Value uncast(Value value) {
   for (int hops = 0; hops < 64 && isCastOrRange(value.getDefiningOp()); ++hops)
     value = value.getDefiningOp()->getOperand(0);
   return value;
+}
+
+std::string called(Value value) {
+  // A constant goes by its reader, which is found from its last cast on.
+  if (!constantAttr(uncast(value)))
+    return mentionTensor(uncast(value));
+  while (value.hasOneUse() && isCastOrRange(*value.user_begin()))
+    value = value.user_begin()->getResult(0);
+  if (constantAttr(originOf(value)) || value.use_empty())
+    return mentionTensor(value);
+  return mention(*value.user_begin()) + "'s constant";
 }
 
 Pairing pairTensors(const Duet &duet) {

@@ -33,5 +33,7 @@ Pairing pairTensors(const Duet &duet);
 /// The tensor that `value` is a quantized or dequantized form of, or a range
 /// for; else itself.
 mlir::Value uncast(mlir::Value value);
+/// What a sentence calls that tensor: "conv1's result".
+std::string called(mlir::Value value);
 
 } // namespace irscope::comparison

@@ -4,6 +4,7 @@
 #include "model/dialect/common/Constants.h"
 #include "model/dialect/common/Names.h"
 #include "model/wire/Describe.h"
+#include "passes/compare/Phrases.h"
 #include "passes/fusion/Layer.h"
 #include "passes/quant/Casts.h"
 
@@ -15,15 +16,20 @@ namespace irscope::comparison {
 namespace {
 
 constexpr size_t kMostCauses = 20;
+constexpr double kMagnifiedDb = 10, kFineDb = 35;
 
-int64_t bytesOf(const Side &side) {
-  return costsOf(side.state->capture().snapshot).total.weightBytes;
+int64_t bytesOf(const State &state) {
+  return costsOf(state.capture().snapshot).total.weightBytes;
 }
 
 std::string storageName(const Quantization &grid) {
   return grid.storageMin == 0    ? "uint8"
          : grid.storageMax > 255 ? "int16"
                                  : "int8";
+}
+
+bool isOfTflite(Operation *op) {
+  return op && op->getName().getDialectNamespace() == "tfl";
 }
 
 /// The preset, with its options, that quantizes as the later state is.
@@ -33,7 +39,7 @@ std::string presetLike(const Duet &duet, const Pairing &pairing,
   for (const TensorPair &pair : pairing.tensors)
     if (auto grid = quantizationOf(pair.later);
         grid && blame.roundingOf(pair.later) &&
-        pair.later == uncast(pair.later))
+        isOfTflite(pair.later.getDefiningOp()))
       ++storages[storageName(*grid)];
   if (storages.empty())
     return "";
@@ -78,14 +84,14 @@ double decibelsOf(const ErrorSum::Channel &channel) {
 
 Reporter::Reporter(const Duet &duet, const Pairing &pairing,
                    const Measurement &measurement, const Blame &blame,
-                   bool isFile)
+                   bool isFile, const State &shown)
     : m_duet(duet), m_pairing(pairing), m_measurement(measurement),
       m_blame(blame), m_isFile(isFile),
       m_preset(presetLike(duet, pairing, blame)),
-      m_earlierBytes(bytesOf(duet.earlier())),
-      m_laterBytes(bytesOf(duet.later())) {
-  addPlaces(*duet.earlier().state);
-  addPlaces(*duet.later().state);
+      m_earlierBytes(bytesOf(*duet.earlier().state)),
+      m_laterBytes(bytesOf(shown)) {
+  addPlaces(*duet.earlier().state, *duet.earlier().state);
+  addPlaces(*duet.later().state, shown);
   for (auto [index, pair] : llvm::enumerate(pairing.tensors))
     m_pairOf[pair.later] = index;
   for (const auto &value : duet.earlier().state->capture().snapshot.values) {
@@ -96,15 +102,20 @@ Reporter::Reporter(const Duet &duet, const Pairing &pairing,
   }
 }
 
-void Reporter::addPlaces(const State &state) {
+void Reporter::addPlaces(const State &state, const State &shown) {
+  DenseMap<uint64_t, int> indices;
+  for (auto [index, op] : llvm::enumerate(shown.capture().snapshot.ops))
+    indices[op->id] = int(index);
   const Capture &capture = state.capture();
   for (bool isResult : {true, false})
-    for (auto [index, op] : llvm::enumerate(capture.snapshot.ops))
+    for (const auto &op : capture.snapshot.ops)
       for (auto [port, value] :
            llvm::enumerate(isResult ? op->results : op->operands))
-        if (Value inIr = capture.values[value])
+        if (Value inIr = capture.values[value];
+            inIr && indices.contains(op->id) &&
+            (isResult || constantAttr(uncast(inIr))))
           m_places.try_emplace(
-              inIr, Place{wire::Port(op->id, port, isResult), int(index)});
+              inIr, Place{wire::Port(op->id, port, isResult), indices[op->id]});
 }
 
 std::unique_ptr<wire::TensorRefT> Reporter::refOf(Value value) const {
@@ -112,9 +123,10 @@ std::unique_ptr<wire::TensorRefT> Reporter::refOf(Value value) const {
       m_places.lookup(m_places.contains(value) ? value : uncast(value));
   auto ref = std::make_unique<wire::TensorRefT>();
   ref->name = tensorName(value);
-  ref->title = mentionTensor(value);
-  if (Operation *op = value.getDefiningOp();
-      isQuantizingCast(op) && !constantAttr(uncast(value)))
+  ref->title = called(value);
+  if (Operation *op = value.getDefiningOp(); isQuantizingCast(op) &&
+                                             !constantAttr(uncast(value)) &&
+                                             m_places.contains(value))
     ref->title += !quantizationOf(value)              ? ", dequantized"
                   : quantizationOf(op->getOperand(0)) ? ", requantized"
                                                       : ", quantized";
@@ -155,35 +167,57 @@ std::string Reporter::nameForFix(Value value) const {
   return position < 0 ? "" : "#" + std::to_string(position);
 }
 
+/// Null when it has no partner.
+Value Reporter::subjectOfFix(StringRef kind, const Diagnosis &diagnosis,
+                             const Suspect &suspect) const {
+  Value later = kind == "equalize" && diagnosis.equalized ? diagnosis.equalized
+                : suspect.weights ? suspect.weights->reader->getResult(0)
+                                  : diagnosis.tensor;
+  // A requantized tensor has no name of its own in the float state.
+  if (const ScaleGroup *group = m_blame.groups().of(later);
+      group && m_blame.groups().of(uncast(later)) != group)
+    for (Value member : llvm::reverse(group->tensors))
+      if (m_pairOf.contains(member) &&
+          m_blame.groups().of(uncast(member)) == group)
+        later = member;
+  auto pair = m_pairOf.find(later);
+  if (pair == m_pairOf.end())
+    return {};
+  Value partner = uncast(m_pairing.tensors[pair->second].earlier);
+  if (!suspect.weights || kind != "float" || !partner.getDefiningOp())
+    return partner;
+  for (Value operand : partner.getDefiningOp()->getOperands())
+    if (Value weights = uncast(operand);
+        constantAttr(weights) && isFloatTensor(weights))
+      return nameForFix(weights).empty() ? partner : weights;
+  return partner;
+}
+
 void Reporter::suggest(const Diagnosis &diagnosis, const Suspect &suspect,
                        wire::LossCauseT &cause) const {
+  bool isAtBoundary = llvm::any_of(suspect.tensors, [](Value value) {
+    return isa<BlockArgument>(value) ||
+           llvm::any_of(value.getUsers(), llvm::IsaPred<func::ReturnOp>);
+  });
+  auto add = [&](StringRef kind, std::string fix) {
+    cause.fixes.push_back(
+        std::make_unique<wire::SuggestedFixT>(wire::SuggestedFixT{
+            .label = labelOfFix(kind),
+            .fix = std::move(fix),
+            .needsFloatIo =
+                isAtBoundary && (kind == "float" || kind == "int16")}));
+  };
   if (m_preset.empty())
     return;
-  Value subject = suspect.weights ? suspect.weights->reader->getResult(0)
-                                  : diagnosis.tensor;
-  auto pair = m_pairOf.find(subject);
-  Value partner = pair == m_pairOf.end()
-                      ? Value()
-                      : uncast(m_pairing.tensors[pair->second].earlier);
   for (const std::string &kind : diagnosis.fixes) {
-    std::string name = partner ? nameForFix(partner) : "";
-    if (Operation *op = partner ? partner.getDefiningOp() : nullptr;
-        op && suspect.weights && diagnosis.kind != "bias-overflow" &&
-        kind == "float")
-      for (Value operand : op->getOperands())
-        if (constantAttr(operand) && isFloatTensor(operand)) {
-          if (std::string own = nameForFix(operand); !own.empty())
-            name = own;
-          break;
-        }
-    bool isFresh = kind == kRecalibrate;
-    if (isFresh ? !m_isFile : name.empty())
-      continue;
-    std::string fix = isFresh ? "" : kind + "@" + name;
-    if (kind == "clip" && !diagnosis.clipRange.empty())
-      fix += "=" + diagnosis.clipRange;
-    cause.fixes.push_back(std::make_unique<wire::SuggestedFixT>(
-        wire::SuggestedFixT{.label = labelOfFix(kind), .fix = fix}));
+    Value subject = subjectOfFix(kind, diagnosis, suspect);
+    std::string name = subject ? nameForFix(subject) : "";
+    bool hasRange = kind == "clip" && !diagnosis.clipRange.empty();
+    if (kind == kRecalibrate && m_isFile)
+      add(kind, "");
+    else if (kind != kRecalibrate && !name.empty())
+      add(kind,
+          kind + "@" + name + (hasRange ? "=" + diagnosis.clipRange : ""));
   }
 }
 
@@ -198,14 +232,20 @@ Reporter::causeOf(const Blame::Verdict &verdict) const {
     cause->group.push_back(refOf(value));
   if (diagnosis.setter)
     cause->scaleSetter = refOf(diagnosis.setter)->port.op();
+  if (suspect.weights)
+    cause->tensor->op = refOf(suspect.weights->reader->getResult(0))->op;
   cause->message = diagnosis.message;
+  if (diagnosis.ordinaryDb && verdict.isTried &&
+      decibels(verdict.noise) < *diagnosis.ordinaryDb - kMagnifiedDb)
+    cause->message += " The ops after it magnify that error.";
   cause->isTried = verdict.isTried;
   cause->effectDb = decibels(verdict.noise);
   suggest(diagnosis, suspect, *cause);
   return cause;
 }
 
-void Reporter::addErrors(wire::LossReportT &report) const {
+void Reporter::addErrors(wire::LossReportT &report,
+                         const Measurement &outputs) const {
   const Measurement::Sums &sums = m_measurement.sums();
   auto addUnpaired = [&](Value value, bool isLater, std::string reason) {
     auto &entry =
@@ -217,7 +257,7 @@ void Reporter::addErrors(wire::LossReportT &report) const {
   for (auto [index, partner] : llvm::enumerate(m_duet.outputPartners()))
     if (partner >= 0)
       report.outputs.push_back(
-          errorOf(m_duet.later().output(index), sums.outputs[index]));
+          errorOf(m_duet.later().output(index), outputs.sums().outputs[index]));
   for (auto [pair, sum] : llvm::zip(m_pairing.tensors, sums.tensors))
     report.tensors.push_back(errorOf(pair.later, sum));
   for (const Unpaired &lone : m_pairing.unpaired)
@@ -239,13 +279,24 @@ void Reporter::addInputRanges(wire::LossReportT &report) const {
       continue;
     Range range = rangeOfGrid(*grid);
     ErrorSum::Channel all = sum.whole();
+    std::string data = "The data for " + called(input) + " runs from " +
+                       rangeText(all),
+                calibrated = rangeText(range.min, range.max),
+                kept = decibelText(sum.sqnrDb());
     if (all.min < range.min - grid->scales[0] ||
         all.max > range.max + grid->scales[0])
       report.outOfRange.push_back(llvm::formatv(
-          "The data for {0} runs from {1}, outside the calibrated range, {2}. "
-          "Clipped and rounded, it keeps {3}.",
-          mentionTensor(input), rangeText(all.min, all.max),
-          rangeText(range.min, range.max), decibelText(sum.sqnrDb())));
+          "{0}, outside the calibrated range, {1}. {2} it keeps {3}.", data,
+          calibrated,
+          sum.sqnrDb() > kFineDb ? "That costs little:" : "Once clipped,",
+          kept));
+    else if ((all.max - all.min) * 2 * kFarWider < range.max - range.min &&
+             all.max > all.min)
+      report.outOfRange.push_back(llvm::formatv(
+          "{0}, a small part of the calibrated range, {1}. Either it is "
+          "prepared in another way than the calibration data, or that had an "
+          "outlier.",
+          data, calibrated));
   }
 }
 
@@ -283,14 +334,14 @@ void Reporter::addCauses(wire::LossReportT &report) const {
         "No cause stands out: the loss is spread over many tensors.");
 }
 
-wire::LossReportT Reporter::report() const {
-  const Measurement::Classes &classes = m_measurement.sums().classes;
+wire::LossReportT Reporter::report(const Measurement &outputs) const {
+  const Measurement::Classes &classes = outputs.sums().classes;
   wire::LossReportT report;
   report.earlierTitle = m_duet.earlier().title;
-  report.laterTitle = m_duet.later().title;
+
   report.samples = m_measurement.samplesDone();
-  report.sqnrDb = m_measurement.sqnrDb();
-  report.relativeDb = decibels(m_measurement.relativeNoise());
+  report.sqnrDb = outputs.sqnrDb();
+  report.relativeDb = decibels(outputs.relativeNoise());
   report.items = classes.items;
   report.agreeing = classes.agreeing;
   report.labelled = classes.labelled;
@@ -299,7 +350,7 @@ wire::LossReportT Reporter::report() const {
   report.earlierBytes = m_earlierBytes;
   report.laterBytes = m_laterBytes;
   report.preset = m_isFile ? m_preset : "";
-  addErrors(report);
+  addErrors(report, outputs);
   addInputRanges(report);
   addCauses(report);
   llvm::append_range(report.notes, m_blame.notes());

@@ -9,11 +9,14 @@ namespace irscope::comparison {
 /// Puts what has been found so far into a report.
 class Reporter {
 public:
-  /// `isFile`: the later state is a finished file, and not a pipeline's.
+  /// `isFile`: the later state is a finished file, and not a pipeline's. Ops
+  /// are given as in `shown`, for which the duet's later state may stand in.
   Reporter(const Duet &duet, const Pairing &pairing,
-           const Measurement &measurement, const Blame &blame, bool isFile);
+           const Measurement &measurement, const Blame &blame, bool isFile,
+           const State &shown);
 
-  wire::LossReportT report() const;
+  /// `outputs` is the measurement of the state that is shown.
+  wire::LossReportT report(const Measurement &outputs) const;
   wire::ChannelErrorsT channelErrors(wire::Port port) const;
 
 private:
@@ -22,16 +25,18 @@ private:
     int op = -1;
   };
 
-  void addPlaces(const State &state);
+  void addPlaces(const State &state, const State &shown);
   std::unique_ptr<wire::TensorRefT> refOf(mlir::Value value) const;
   std::unique_ptr<wire::TensorErrorT> errorOf(mlir::Value value,
                                               const ErrorSum &sum) const;
   std::unique_ptr<wire::LossCauseT>
   causeOf(const Blame::Verdict &verdict) const;
   std::string nameForFix(mlir::Value value) const;
+  mlir::Value subjectOfFix(llvm::StringRef kind, const Diagnosis &diagnosis,
+                           const Suspect &suspect) const;
   void suggest(const Diagnosis &diagnosis, const Suspect &suspect,
                wire::LossCauseT &cause) const;
-  void addErrors(wire::LossReportT &report) const;
+  void addErrors(wire::LossReportT &report, const Measurement &outputs) const;
   void addInputRanges(wire::LossReportT &report) const;
   void addCauses(wire::LossReportT &report) const;
 

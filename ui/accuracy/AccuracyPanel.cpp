@@ -83,6 +83,12 @@ wire::StepId AccuracyPanel::baseStep() const {
              : wire::StepId();
 }
 
+/// Not to the last step that changes something, whose diff would fill the
+/// graph.
+void AccuracyPanel::goToEnd() {
+  document().goTo({wire::lastDone(*document().timeline()), 0});
+}
+
 const AccuracyPanel::Attempt *AccuracyPanel::currentAttempt() const {
   for (const Attempt &attempt : std::views::reverse(m_attempts))
     if (isSameSource(attempt.source, document().source()))
@@ -160,7 +166,7 @@ void AccuracyPanel::refresh() {
   bool isAtBase = step == wire::earliestTwin(timeline, from);
   if (Jump jump = std::exchange(m_jump, Jump::None);
       jump == Jump::ToEnd || (jump == Jump::UnlessMoved && isAtBase)) {
-    document().goTo(last);
+    goToEnd();
     isAtBase = true;
   }
   m_job.run(from, isAtBase ? last : step);
@@ -189,8 +195,7 @@ AccuracyPanel::Content AccuracyPanel::status() {
   }
   if (m_job.step() != document().lastStep())
     return {"Later steps change the model further.",
-            {{"accuracyToEnd", "Go to the last step",
-              [this] { document().goTo(document().lastStep()); }}}};
+            {{"accuracyToEnd", "Go to the last step", [this] { goToEnd(); }}}};
   if (const Attempt *attempt = currentAttempt())
     return {"Before and after “" + attempt->label + "”.", {undoOffer()}};
   if (document().source().pipeline == "float" &&
@@ -224,7 +229,7 @@ void AccuracyPanel::tryFix(const wire::SuggestedFixT &fix) {
     return;
   m_jump = Jump::ToEnd;
   document().editSource([&](wire::SourceT &source) {
-    addFix(source, *report, fix.fix);
+    addFix(source, *report, fix);
     source.options.clear();
     m_attempts.push_back({qt(fix.label), source, report});
   });

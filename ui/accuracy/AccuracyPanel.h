@@ -41,6 +41,7 @@ private:
   enum class Jump { None, UnlessMoved, ToEnd };
 
   wire::StepId baseStep() const;
+  void goToEnd();
   const Attempt *currentAttempt() const;
   /// Nothing when the comparison can run.
   std::optional<Content> need();

@@ -57,12 +57,12 @@ std::vector<Figures::Figure> headlineOf(const Report &report,
          inkFor(report.relativeDb)});
   if (report.labelled)
     figures.push_back({"Top-1 accuracy", before ? shown([](const Report &of) {
-                         return shareText(of.laterCorrect, of.labelled);
+                         return percentText(of.laterCorrect, of.labelled);
                        })
                                                 : accuracyText(report)});
   else if (report.items)
     figures.push_back({"Top-1 agreement", shown([](const Report &of) {
-                         return shareText(of.agreeing, of.items);
+                         return percentText(of.agreeing, of.items);
                        })});
   figures.push_back(
       {"Weights", changeText(qt(bytesText(before ? before->laterBytes
@@ -73,8 +73,8 @@ std::vector<Figures::Figure> headlineOf(const Report &report,
 
 std::shared_ptr<Heat> heatOf(const Report &report, wire::StepId step) {
   auto heat = std::make_shared<Heat>(
-      Heat{step, "Channel SQNR", QString::number(kFineDb).toStdString() + " dB",
-           "0 dB"});
+      Heat{step, "Signal to noise",
+           QString::number(kFineDb).toStdString() + " dB", "0 dB"});
   for (const auto &error : report.tensors) {
     Heat::Figure figure{std::clamp(1 - error->relativeDb / kFineDb, 0.0, 1.0),
                         decibelText(error->relativeDb).toStdString()};

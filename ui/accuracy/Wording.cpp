@@ -2,13 +2,14 @@
 
 #include "ui/inspect/Wording.h"
 
+#include <QRegularExpression>
+
 #include <cmath>
 
 namespace irscope::accuracy {
 
 using inspection::decibelText;
 using inspection::qt;
-using inspection::shareText;
 
 QString samplesText(uint32_t count) {
   return QString::number(count) + (count == 1 ? " sample" : " samples");
@@ -26,9 +27,16 @@ QString worstChannelText(const wire::TensorErrorT &error) {
          decibelText(error.worstChannelDb);
 }
 
+QString percentText(uint64_t part, uint64_t whole) {
+  if (part == whole)
+    return "100%";
+  double percent = 100.0 * double(part) / double(whole);
+  return QString::number(std::min(percent, 99.9), 'f', 1) + "%";
+}
+
 QString accuracyText(const wire::LossReportT &report) {
-  return shareText(report.earlierCorrect, report.labelled) + " → " +
-         shareText(report.laterCorrect, report.labelled);
+  return percentText(report.earlierCorrect, report.labelled) + " → " +
+         percentText(report.laterCorrect, report.labelled);
 }
 
 QString effectText(const wire::LossCauseT &cause) {
@@ -40,15 +48,24 @@ QString effectText(const wire::LossCauseT &cause) {
 }
 
 void addFix(wire::SourceT &source, const wire::LossReportT &report,
-            const std::string &fix) {
+            const wire::SuggestedFixT &fix) {
   if (!report.preset.empty()) {
     source.files = {source.files[report.from.pass()]};
     source.pipeline = report.preset;
     source.options.clear();
     source.fixes.clear();
   }
-  if (!fix.empty() && !std::ranges::count(source.fixes, fix))
-    source.fixes.push_back(fix);
+  if (fix.needsFloatIo) {
+    static const QRegularExpression kIo(R"( *\bio=\w+)");
+    source.pipeline = qt(source.pipeline)
+                          .remove(kIo)
+                          .replace("{ ", "{")
+                          .remove("{}")
+                          .toStdString();
+    source.integerIo = false;
+  }
+  if (!fix.fix.empty() && !std::ranges::count(source.fixes, fix.fix))
+    source.fixes.push_back(fix.fix);
 }
 
 } // namespace irscope::accuracy

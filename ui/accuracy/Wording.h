@@ -14,6 +14,8 @@ QString samplesText(uint32_t count);
 QString subjectText(const wire::LossReportT &report);
 /// "channel 4, at 0.0 dB"; empty when there is none.
 QString worstChannelText(const wire::TensorErrorT &error);
+/// "91.3%"
+QString percentText(uint64_t part, uint64_t whole);
 /// "91.3% → 91.2%"
 QString accuracyText(const wire::LossReportT &report);
 /// "9.6 dB, 98% of the loss", or "about 12.0 dB" until it has been tried.
@@ -22,6 +24,6 @@ QString effectText(const wire::LossCauseT &cause);
 /// Adds a fix that the report suggests. A finished file cannot be fixed, so
 /// the source goes on from the float one, with the report's preset.
 void addFix(wire::SourceT &source, const wire::LossReportT &report,
-            const std::string &fix);
+            const wire::SuggestedFixT &fix);
 
 } // namespace irscope::accuracy

@@ -1,0 +1,2 @@
+irscope_test(AccuracyPanelTest QT LINK irscope_tensor irscope_ui_accuracy)
+add_dependencies(AccuracyPanelTest irscope-engine)

@@ -1,0 +1,1 @@
+irscope_test(CompareTest MLIR LINK irscope_compare)
