@@ -31,7 +31,8 @@ struct Reach {
 };
 constexpr size_t kNumbersEach = 3;
 
-/// A Reach for each channel of each member of each group.
+/// A Reach for each channel of each member of each group, and last the
+/// number of samples.
 Recorder::Numbers measure(func::FuncOp function, ArrayRef<ChannelGroup> groups,
                           const PassOptions &options, bool setsAside,
                           Recorder::Progress progress) {
@@ -67,12 +68,13 @@ Recorder::Numbers measure(func::FuncOp function, ArrayRef<ChannelGroup> groups,
   if (failed(observeSamples(function, options, progress, observe)))
     return failure();
   std::vector<float> numbers;
-  double overshoots = knob("OV", 1.5);
+  constexpr double kOvershoots = 1.5;
   for (const Peaks &each : peaks)
     numbers.insert(numbers.end(),
                    {each.greatest(),
-                    float(each.greatest() + overshoots * each.overshoot()),
+                    float(each.greatest() + kOvershoots * each.overshoot()),
                     float(each.least() == 0)});
+  numbers.push_back(float(setsAside ? split.learnedCount() : samples->size()));
   return numbers;
 }
 
@@ -130,8 +132,8 @@ public:
     }
   }
 
-  /// Brings each channel near the range of the widest.
-  std::vector<double> forActivations() const {
+  /// Brings the channels' ranges nearer to each other.
+  std::vector<double> forActivations(double samples) const {
     std::vector<double> sizes = relativeSizes(m_sizes, m_limits.size());
     double widest = 0;
     bool isBound = false;
@@ -141,13 +143,21 @@ public:
     }
     if (widest == 0 || isCapped())
       widest = std::ranges::max(sizes);
-    double headroom = knob("HEAD", 1.1), power = knob("POW", 1);
+    // Those that stand out come down to a level. The others go only part of
+    // the way up, since each one that reaches it is one more that may clip.
+    std::vector<double> live;
+    llvm::copy_if(sizes, std::back_inserter(live),
+                  [](double size) { return size > 0; });
+    constexpr double kLevelOverMedian = 1.8, kShareOfTheWay = 0.65;
+    double trust = 1 / (1 + std::pow(kEnoughSamples / samples, 2));
+    double level = std::min(widest, kLevelOverMedian / trust * medianOf(live));
+    double power = kShareOfTheWay * trust;
     std::vector<double> factors;
     for (double size : sizes)
-      factors.push_back(
-          size > 0 ? std::max(std::min(widest / size, 1.0),
-                              std::pow(widest / size / headroom, power))
-                   : 1);
+      factors.push_back(size == 0 ? 1
+                        : size > level
+                            ? widest / size
+                            : widest / level * std::pow(level / size, power));
     // Only the ratios matter, so most channels may as well stay as they are.
     double typical = isBound ? 1 : medianOf(factors);
     for (double &factor : factors)
@@ -267,9 +277,10 @@ LogicalResult equalizeAll(func::FuncOp function, ArrayRef<ChannelGroup> groups,
     Balance balance(group, rest);
     recorder.step(kEqualize, siteOf(group.members.front().tensor),
                   [&](RewriterBase &rewriter) {
-                    return equalize(rewriter, group,
-                                    forWeights ? balance.forWeights()
-                                               : balance.forActivations());
+                    return equalize(
+                        rewriter, group,
+                        forWeights ? balance.forWeights()
+                                   : balance.forActivations(numbers->back()));
                   });
   }
   return success();

@@ -1,6 +1,7 @@
 #include "model/dialect/common/Constants.h"
 #include "model/dialect/common/Names.h"
 #include "model/dialect/tfl/TflOps.h"
+#include "passes/calibrate/Sampling.h"
 #include "passes/fusion/Edits.h"
 #include "passes/quant/Casts.h"
 #include "passes/quant/Phases.h"
@@ -15,7 +16,8 @@ namespace {
 constexpr StringLiteral kPoolToMean = "pool-to-mean";
 
 /// average_pool(x) over the whole image  ->  mean(x)
-Outcome poolToMean(tfl::AveragePool2DOp pool, RewriterBase &rewriter) {
+Outcome poolToMean(tfl::AveragePool2DOp pool, RewriterBase &rewriter,
+                   size_t samples) {
   ArrayRef<int64_t> image = shapeOf(pool.getInput());
   ArrayRef<int64_t> result = shapeOf(pool);
   if (image.size() != 4 || result.size() != 4 || !isF32(pool) ||
@@ -25,6 +27,10 @@ Outcome poolToMean(tfl::AveragePool2DOp pool, RewriterBase &rewriter) {
   if (activationOf(pool) != "NONE")
     return refuse(pool, "a Mean cannot apply its " +
                             activationTitle(activationOf(pool)));
+  // Each sample gives a channel only one average.
+  if (samples < kEnoughSamples)
+    return refuse(
+        pool, "there are too few samples to tell the range of its averages");
   std::string caption = "Made " + mention(pool) + " a Mean.";
   Value axes =
       createConstant(rewriter, rewriter.getUnknownLoc(), indexVector({1, 2}));
@@ -35,11 +41,15 @@ Outcome poolToMean(tfl::AveragePool2DOp pool, RewriterBase &rewriter) {
                  "averages; a Mean has its own.");
 }
 
-LogicalResult tuneOps(func::FuncOp function, const PassOptions &,
+LogicalResult tuneOps(func::FuncOp function, const PassOptions &options,
                       Recorder &recorder) {
+  FailureOr<Samples> samples = loadSamples(function, options);
+  if (failed(samples))
+    return failure();
   for (Operation *op : opsWhere(function, llvm::IsaPred<tfl::AveragePool2DOp>))
     recorder.step(kPoolToMean, op, [&](RewriterBase &rewriter) {
-      return poolToMean(cast<tfl::AveragePool2DOp>(op), rewriter);
+      return poolToMean(cast<tfl::AveragePool2DOp>(op), rewriter,
+                        samples->size());
     });
   return success();
 }

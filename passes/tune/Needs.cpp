@@ -5,7 +5,6 @@
 #include "passes/quant/Casts.h"
 #include "passes/quant/Kernels.h"
 #include "passes/tune/Target.h"
-#include "passes/tune/Tuning.h"
 
 #include "llvm/ADT/TypeSwitch.h"
 
@@ -87,7 +86,7 @@ std::vector<float> Needs::neededValues(const Tensor &data) const {
     return values;
   // Raised to this depth, all of a row together gain one of the 256 steps.
   size_t length = data.shape().back();
-  double depth = m_softmaxDepth * std::log(knob("SM", 256) * double(length));
+  double depth = m_softmaxDepth * std::log(256 * double(length));
   for (size_t start = 0; start < values.size(); start += length) {
     std::span row = std::span(values).subspan(start, length);
     auto floor = float(std::min(std::ranges::max(row) - depth, 0.0));

@@ -20,8 +20,7 @@ public:
 
 private:
   Range m_bounds{INFINITY, -INFINITY};
-  /// When only softmaxes read it: how far below its row's greatest a value
-  /// still counts, per unit of log odds.
+  /// When only softmaxes read it: the greatest 1 / beta among them.
   double m_softmaxDepth = 0;
 };
 

@@ -11,6 +11,7 @@
 #include "passes/quant/Kernels.h"
 #include "passes/quant/Scales.h"
 #include "passes/tune/Needs.h"
+#include "passes/tune/Noise.h"
 #include "passes/tune/Passes.h"
 #include "passes/tune/Target.h"
 #include "passes/tune/Tuning.h"
@@ -25,6 +26,15 @@ namespace {
 
 constexpr StringLiteral kChooseRange = "choose-least-error-range";
 constexpr StringLiteral kAlignRange = "align-scaled-range";
+
+/// Clipping errs the same way in neighbouring values, so it averages out less
+/// than rounding does.
+constexpr double kClipWeight = 2;
+constexpr double kUnseenWeight = 0.5;
+/// The share of a model's noise that its tensors together may add for room, and
+/// how many times wider that may make a range.
+constexpr double kNoiseForRoom = 0.3;
+constexpr double kMostRoom = 2.5;
 
 /// The tensor that `tensor` is a constant multiple of, or a constant away from.
 Value sourceOf(Value tensor) {
@@ -59,13 +69,18 @@ Range possibleRange(Value tensor) {
     return {0, 6};
   if (isa_and_nonnull<tfl::HardSwishOp>(op))
     return {-0.375, INFINITY};
+  if (isa_and_nonnull<tfl::GeluOp>(op))
+    return {-0.171, INFINITY};
   return {-INFINITY, INFINITY};
 }
 
 /// The error that values beyond a side's greatest will have, in as many new
 /// samples again: one is expected, in an exponential tail.
 double unseenError(const Peaks &peaks, double end) {
-  double mean = peaks.overshoot(), gap = end - peaks.greatest();
+  // Equalizing has evened out these very peaks, so they understate the tail.
+  constexpr double kLeastOvershoot = 0.07;
+  double mean = std::max(peaks.overshoot(), kLeastOvershoot * peaks.greatest());
+  double gap = end - peaks.greatest();
   if (mean == 0)
     return 0;
   return gap >= 0 ? 2 * mean * mean * std::exp(-gap / mean)
@@ -77,8 +92,8 @@ class Spread {
 public:
   explicit Spread(const Ranged &group)
       : m_calibrated(group.range),
-        m_histogram({2 * std::min(group.range.min, 0.0),
-                     2 * std::max(group.range.max, 0.0)}) {}
+        m_histogram({3 * std::min(group.range.min, 0.0),
+                     3 * std::max(group.range.max, 0.0)}) {}
 
   void allow(Range bounds) {
     m_bounds = {std::min(m_bounds.min, bounds.min),
@@ -93,23 +108,32 @@ public:
     m_high.add(std::max(range.max, 0.0f));
   }
 
-  Range choose() const {
+  /// Rounding may have a mean squared error of `harmless` in any case.
+  Range choose(double harmless, bool mayNarrow) const {
     Range seen{-m_low.greatest(), m_high.greatest()};
     if (!(seen.min < seen.max))
       return m_calibrated;
-    double tail = knob("TAIL", 1);
-    Range best =
-        m_histogram.leastErrorRange(8, knob("CLIP", 2), [&](Range range) {
-          return tail * (unseenError(m_low, -range.min) +
-                         unseenError(m_high, range.max));
-        });
+    Range best = m_histogram.leastErrorRange(8, kClipWeight, [&](Range range) {
+      return kUnseenWeight *
+             (unseenError(m_low, -range.min) + unseenError(m_high, range.max));
+    });
     // A histogram this coarse says too little.
     constexpr double kMostSlack = 8;
     if (m_calibrated.max - m_calibrated.min >
         kMostSlack * (seen.max - seen.min))
       best = {seen.min - m_low.overshoot(), seen.max + m_high.overshoot()};
-    return {seen.min == 0 ? 0 : std::max(best.min, m_bounds.min),
-            seen.max == 0 ? 0 : std::min(best.max, m_bounds.max)};
+    best = {seen.min == 0 ? 0 : best.min, seen.max == 0 ? 0 : best.max};
+    if (!mayNarrow)
+      best = {std::min(best.min, m_calibrated.min),
+              std::max(best.max, m_calibrated.max)};
+    // Where finer steps would be lost in the noise, room for unusual inputs is
+    // worth more.
+    double room = std::clamp(
+        255 * std::sqrt(12 * harmless) / (best.max - best.min), 1.0, kMostRoom);
+    if (!std::isfinite(room))
+      room = 1;
+    return {std::max(room * best.min, m_bounds.min),
+            std::min(room * best.max, m_bounds.max)};
   }
 
 private:
@@ -147,35 +171,52 @@ Recorder::Numbers chooseRanges(func::FuncOp function, ArrayRef<Ranged> groups,
   if (failed(observeSamples(function, options, progress, observe)))
     return failure();
   std::vector<float> ends;
-  for (const Spread &spread : spreads) {
-    Range range = spread.choose();
+  FailureOr<DenseMap<Value, double>> noise =
+      accumulatedNoise(function, *samples, options);
+  if (failed(noise))
+    return failure();
+  for (auto [group, spread] : llvm::zip(groups, spreads)) {
+    Range range = spread.choose(kNoiseForRoom / double(groups.size()) *
+                                    noise->lookup(group.tensors.front()),
+                                samples->size() >= kEnoughSamples);
     ends.insert(ends.end(), {float(range.min), float(range.max)});
   }
   return ends;
 }
 
-/// A multiple of a tensor, on the same multiple of its scale, is not rounded.
+/// A tensor that is multiplied or moved by a number is not rounded again if its
+/// range is too.
 Outcome alignRange(RewriterBase &rewriter, const Ranged &group) {
   Value tensor = group.tensors.front(), source = sourceOf(tensor);
-  auto product = tensor.getDefiningOp<tfl::MulOp>();
-  if (!source || !product || group.tensors.size() > 1 ||
-      hasFixedScale(siteOf(source)))
+  std::optional<Range> from =
+      source ? statsRange(statsOn(source)) : std::nullopt;
+  if (!from || (isInput(tensor) ? !llvm::all_of(group.tensors, isInput)
+                                : group.tensors.size() > 1 ||
+                                      hasFixedScale(siteOf(source))))
     return NoMatch();
-  std::optional<Range> from = statsRange(statsOn(source));
-  double factor = *readUniform(product.getRhs());
-  if (!from || !(factor > 0))
-    return NoMatch();
+  Operation *op = tensor.getDefiningOp();
+  double number = *readUniform(op->getOperand(1));
+  auto image = [&](double value) {
+    return isa<tfl::MulOp>(op)   ? value * number
+           : isa<tfl::AddOp>(op) ? value + number
+                                 : value - number;
+  };
+  auto [min, max] = std::minmax({image(from->min), image(from->max)});
   // Its readers may need so much less that rounding again is the smaller loss.
-  Range range{from->min * factor, from->max * factor};
+  constexpr double kMostWidening = 1.5;
   Range own = *statsRange(statsOn(tensor));
-  if (range.max - range.min > 1.5 * (own.max - own.min))
+  if (!(min < max) || (float(min) == own.min && float(max) == own.max) ||
+      max - min > kMostWidening * (own.max - own.min) ||
+      (!isInput(tensor) && !isa<tfl::MulOp>(op)))
     return NoMatch();
-  group.set(rewriter, range);
-  return applied(product,
-                 "Set the range of " + mentionTensor(tensor) + " to " +
-                     rangeText(range) + ".",
-                 "That is " + numberText(factor) +
-                     " times its input's, so the integers pass unchanged.");
+  group.set(rewriter, {min, max});
+
+  return applied(
+      op,
+      "Set the range of " + mentionTensor(tensor) + " to " +
+          rangeText({min, max}) + ".",
+      "That is what " + mention(op) +
+          " makes of its input's, so the integers keep their steps.");
 }
 
 LogicalResult tuneRangesOf(func::FuncOp function, const PassOptions &options,
@@ -183,9 +224,8 @@ LogicalResult tuneRangesOf(func::FuncOp function, const PassOptions &options,
   std::vector<Ranged> groups;
   ScaleGroups all(function);
   for (const ScaleGroup &group : all.all())
-    if (Ranged ranged(group); !group.fixedBy && !group.scale &&
-                              !ranged.tensors.empty() &&
-                              llvm::none_of(ranged.tensors, isInput))
+    if (Ranged ranged(group);
+        !group.fixedBy && !group.scale && !ranged.tensors.empty())
       groups.push_back(ranged);
   if (groups.empty())
     return success();
@@ -198,7 +238,7 @@ LogicalResult tuneRangesOf(func::FuncOp function, const PassOptions &options,
     Value tensor = group.tensors.front();
     Range range{(*ends)[2 * index], (*ends)[2 * index + 1]};
     recorder.step(kChooseRange, siteOf(tensor), [&](RewriterBase &rewriter) {
-      if (!(range.min < range.max) ||
+      if (!(range.min < range.max) || llvm::any_of(group.tensors, isInput) ||
           (range.min == group.range.min && range.max == group.range.max))
         return Outcome(NoMatch());
       group.set(rewriter, range);
@@ -222,7 +262,7 @@ PassSpec tuneRanges() {
   return tuningPass(
       "tune-ranges", "Choose the ranges that lose least", {},
       {{kChooseRange.str(), "Weigh a range's rounding against its clipping"},
-       {kAlignRange.str(), "Let a Mul by a number keep its input's integers"}},
+       {kAlignRange.str(), "Carry a range across a Mul or Add of a number"}},
       tuneRangesOf);
 }
 

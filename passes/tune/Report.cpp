@@ -7,7 +7,7 @@
 #include "model/tensor/Convert.h"
 #include "passes/calibrate/Passes.h"
 #include "passes/calibrate/Sampling.h"
-#include "passes/quant/Passes.h"
+#include "passes/tune/Noise.h"
 #include "passes/tune/Passes.h"
 #include "passes/tune/Tuning.h"
 
@@ -67,21 +67,17 @@ float sqnrOf(ArrayRef<float> exact, ArrayRef<float> rounded) {
 
 /// The float outputs, and then plain int8's SQNR.
 Recorder::Numbers measureBaseline(func::FuncOp function, const Samples &samples,
-                                  PassOptions options,
+                                  const PassOptions &options,
                                   Recorder::Progress progress) {
   IRMapping copies;
   OwningOpRef<ModuleOp> copy =
       cast<ModuleOp>(function->getParentOp()->clone(copies));
-  options.values["post-training-quantize"] = true;
-  options.values["quantize-signed"] = true;
-  options.values["emit-quant-adaptor-ops"] = true;
-  const PassSpec passes[] = {calibrate(), prepareQuantize(), quantizeOps(),
-                             postQuantize(), removeCasts()};
-  for (auto [index, pass] : llvm::enumerate(passes)) {
-    progress(index, std::size(passes));
-    if (failed(runUnrecorded(pass, *copy, options)))
-      return failure();
-  }
+  progress(0, 2);
+  if (failed(runUnrecorded(calibrate(), *copy, options)))
+    return failure();
+  progress(1, 2);
+  if (failed(quantizePlainly(*copy, options)))
+    return failure();
   Recorder::Numbers exact = outputsAside(function, samples);
   if (failed(exact))
     return failure();

@@ -8,10 +8,8 @@
 /// What the tuning passes share.
 namespace irscope {
 
-inline double knob(const char *name, double usual) {
-  const char *text = getenv(name);
-  return text ? atof(text) : usual;
-}
+/// Fewer samples say too little to give up any of the room that int8 leaves.
+constexpr size_t kEnoughSamples = 8;
 
 /// Which samples tuning learns from, and which it sets aside for its report.
 /// Those lie evenly among the others, since data is often sorted.

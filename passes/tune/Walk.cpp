@@ -83,11 +83,11 @@ void Walk::keep(Value value, Batch batch) {
   if (value.use_empty())
     return;
   size_t bytes = 0;
-  // A cast that is ignored holds no memory of its own for long.
   if (!constantAttr(originOf(value)))
     for (const Tensor &tensor : batch)
       bytes += tensor.bytes().size();
   m_bytes += bytes;
+  // A cast that is ignored shares the memory of its operand.
   if (!m_ignoresCasts || value == originOf(value))
     m_mostBytes = std::max(m_mostBytes, m_bytes);
   m_kept[value] = {std::move(batch), value.getNumUses(), bytes};

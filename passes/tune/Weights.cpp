@@ -28,6 +28,7 @@ constexpr StringLiteral kCorrectBias = "correct-bias";
 constexpr size_t kMostBytesOfSamples = size_t(384) << 20;
 constexpr size_t kMostSamples = 512;
 constexpr int64_t kMostColumns = 1280;
+constexpr int64_t kUsualRows = 8192;
 constexpr int64_t kMostRowValues = 12 << 20;
 /// A job's result holds the new weights, and crosses between processes.
 constexpr int64_t kMostWeights = 64 << 20;
@@ -87,8 +88,18 @@ std::vector<Candidate> candidatesIn(func::FuncOp function) {
 }
 
 struct Constants {
-  Tensor weights, bias;
+  Tensor weights;
+  /// For each channel, if there is a bias: the mean error that the new weights
+  /// bring, and the one that comes with the input.
+  Tensor weightsError, inputError;
 };
+
+Tensor minus(const Tensor &bias, const Tensor &error) {
+  Tensor result = Tensor::allocate(DType::F32, bias.shape());
+  std::ranges::transform(bias.values<float>(), error.values<float>(),
+                         result.mutableValues<float>().begin(), std::minus());
+  return result;
+}
 
 /// The constants with which the layer makes of `rounded` what it made of
 /// `exact`; nothing if they cannot be had.
@@ -100,19 +111,18 @@ std::optional<Constants> refit(const Candidate &candidate,
   auto depth = double(parts.front().columns.size());
   int64_t count =
       std::min({rows.rowsPerSample() * int64_t(exact.size()),
-                std::max<int64_t>(knob("ROWS", 8192), 8 * int64_t(depth)),
+                std::max(kUsualRows, 8 * int64_t(depth)),
                 std::max<int64_t>(kMostRowValues / rows.width(), 1)});
-  // The rows of one sample are much alike.
+  // The ridges grow as the evidence for each weight shrinks, and the rows of
+  // one sample are much alike. A freer refit learns the samples' own errors.
   double evidence =
-      std::min(double(count),
-               samples * std::pow(rows.rowsPerSample(), knob("EV", 0.75)));
-  RoundingProblem common{
-      .exactRows = rows.gather(exact, count),
-      .roundedRows = rows.gather(rounded, count),
-      .mostSteps = float(candidate.scale.storageMax),
-      .hasBias = bool(candidate.bias),
-      .roundingRidge = knob("R0", 0.005) + knob("R1", 0.1) * depth / evidence,
-      .refitRidge = knob("F0", 0.002) + knob("F1", 1) * depth / evidence};
+      std::min(double(count), samples * std::pow(rows.rowsPerSample(), 0.75));
+  RoundingProblem common{.exactRows = rows.gather(exact, count),
+                         .roundedRows = rows.gather(rounded, count),
+                         .mostSteps = float(candidate.scale.storageMax),
+                         .hasBias = bool(candidate.bias),
+                         .roundingRidge = 0.005 + 0.1 * depth / evidence,
+                         .refitRidge = 1 + 10 * depth / evidence};
   for (const Tensor &each : {common.exactRows, common.roundedRows})
     if (!rangeOf(each.values<float>()).finite)
       return std::nullopt;
@@ -132,22 +142,27 @@ std::optional<Constants> refit(const Candidate &candidate,
   };
   parallelFor(parts.size(), solve);
 
-  Constants fitted{Tensor::allocate(DType::F32, candidate.weights.shape())};
-  if (candidate.bias)
-    fitted.bias = Tensor::copyOf(DType::F32, candidate.bias.shape(),
-                                 candidate.bias.bytes().data());
+  Shape channels = {candidate.bias.size()};
+  Constants fitted{Tensor::allocate(DType::F32, candidate.weights.shape()),
+                   Tensor::zeros(DType::F32, channels),
+                   Tensor::zeros(DType::F32, channels)};
   // The mean error of few samples is mostly chance.
-  double trust = samples / (samples + knob("BT", 3));
+  auto trust = float(samples / (samples + 3));
   for (auto [part, answer] : llvm::zip(parts, answers)) {
     for (auto [at, weight] : llvm::zip(part.weights, answer.weights))
       fitted.weights.mutableValues<float>()[at] = weight;
-    for (int64_t channel = 0; fitted.bias && channel < part.channels; ++channel)
-      fitted.bias.mutableValues<float>()[part.firstChannel + channel] -= float(
-          answer.weightsError[channel] + trust * answer.inputError[channel]);
+    for (int64_t own = 0; candidate.bias && own < part.channels; ++own) {
+      int64_t channel = part.firstChannel + own;
+      fitted.weightsError.mutableValues<float>()[channel] +=
+          answer.weightsError[own];
+      fitted.inputError.mutableValues<float>()[channel] +=
+          trust * answer.inputError[own];
+    }
   }
-  if (!rangeOf(fitted.weights.values<float>()).finite ||
-      !rangeOf(fitted.bias.values<float>()).finite)
-    return std::nullopt;
+  for (const Tensor &each :
+       {fitted.weights, fitted.weightsError, fitted.inputError})
+    if (!rangeOf(each.values<float>()).finite)
+      return std::nullopt;
   return fitted;
 }
 
@@ -183,17 +198,18 @@ public:
                                                       : Shape());
     std::optional<Constants> fitted =
         rows ? refit(candidate, *rows, exact, rounded) : std::nullopt;
-    if (fitted) {
+    if (fitted)
       substitute(*twin.weights, fitted->weights);
-      substitute(*twin.bias, fitted->bias);
-    }
+    if (fitted && candidate.bias)
+      substitute(*twin.bias, minus(minus(candidate.bias, fitted->weightsError),
+                                   fitted->inputError));
     return fitted;
   }
 
 private:
   void substitute(OpOperand &use, const Tensor &real) {
     if (std::optional<Tensor> old = constantData(use.get());
-        real && old && old->quantization())
+        old && old->quantization())
       m_rounded.substitute(use.getOperandNumber(),
                            quantize(real, old->dtype(), *old->quantization()));
   }
@@ -217,7 +233,7 @@ std::vector<std::vector<Tensor>> inputsToFit(func::FuncOp function,
   return inputs;
 }
 
-/// For each candidate a 0, or a 1 and its new weights and bias.
+/// For each candidate a 0, or a 1 and its Constants.
 Recorder::Numbers fitAll(func::FuncOp function, ArrayRef<Candidate> candidates,
                          const PassOptions &options,
                          Recorder::Progress progress) try {
@@ -234,7 +250,8 @@ Recorder::Numbers fitAll(func::FuncOp function, ArrayRef<Candidate> candidates,
     std::optional<Constants> fitted = fitting.fit(candidate);
     numbers.push_back(fitted ? 1 : 0);
     if (fitted)
-      for (const Tensor &data : {fitted->weights, fitted->bias})
+      for (const Tensor &data :
+           {fitted->weights, fitted->weightsError, fitted->inputError})
         llvm::append_range(numbers, data.values<float>());
   }
   progress(candidates.size(), candidates.size());
@@ -250,18 +267,27 @@ void replaceConstant(RewriterBase &rewriter, OpOperand &use,
   setConstant(rewriter, input, data, input.get().getLoc());
 }
 
+void takeOutOfBias(RewriterBase &rewriter, const Layer &layer,
+                   const Tensor &error) {
+  replaceConstant(rewriter, *layer.bias,
+                  minus(*readConstant(originOf(layer.bias->get())), error));
+}
+
 Outcome setWeights(RewriterBase &rewriter, const Candidate &candidate,
-                   const Tensor &weights) {
+                   const Constants &fitted) {
+  const Tensor &weights = fitted.weights;
   Tensor nearest = quantize(candidate.weights, DType::I32, candidate.scale);
   Tensor chosen = quantize(weights, DType::I32, candidate.scale);
   size_t moved = 0;
   for (auto [a, b] :
        llvm::zip(nearest.values<int32_t>(), chosen.values<int32_t>()))
     moved += a != b;
-  if (moved == 0)
+  if (moved == 0 && !candidate.bias)
     return NoMatch();
   Operation *op = candidate.layer.op;
   replaceConstant(rewriter, *candidate.layer.weights, weights);
+  if (candidate.bias)
+    takeOutOfBias(rewriter, candidate.layer, fitted.weightsError);
   return applied(op,
                  llvm::formatv("Rounded {0} of {1}'s {2} weights to another "
                                "step than the nearest.",
@@ -270,19 +296,18 @@ Outcome setWeights(RewriterBase &rewriter, const Candidate &candidate,
                  "of the input's.");
 }
 
-Outcome setBias(RewriterBase &rewriter, const Candidate &candidate,
-                const Tensor &bias) {
-  float most = 0;
-  for (auto [a, b] :
-       llvm::zip(candidate.bias.values<float>(), bias.values<float>()))
-    most = std::max(most, std::abs(a - b));
-  if (most == 0)
+Outcome correctBias(RewriterBase &rewriter, const Layer &layer,
+                    const Tensor &error) {
+  ValueRange range = rangeOf(error.values<float>());
+  float most = std::max(-range.min, range.max);
+  if (!(most > 0))
     return NoMatch();
-  Operation *op = candidate.layer.op;
-  replaceConstant(rewriter, *candidate.layer.bias, bias);
+  takeOutOfBias(rewriter, layer, error);
   return applied(
-      op, "Moved " + mention(op) + "'s bias by up to " + numberText(most) + ".",
-      "That takes out each channel's mean error on the samples.");
+      layer.op,
+      "Moved " + mention(layer.op) + "'s bias by up to " + numberText(most) +
+          ".",
+      "That takes out the mean error that its input brings to each channel.");
 }
 
 LogicalResult tuneWeightsOf(func::FuncOp function, const PassOptions &options,
@@ -298,22 +323,21 @@ LogicalResult tuneWeightsOf(func::FuncOp function, const PassOptions &options,
   const float *next = numbers->data();
   auto take = [&](const Tensor &like) {
     next += like.size();
-    return Tensor::view(DType::F32, like.shape(), next - like.size());
+    return Tensor::view(DType::F32, like ? like.shape() : Shape{0},
+                        next - like.size());
   };
   for (const Candidate &candidate : candidates) {
     if (*next++ == 0)
       continue;
-    Tensor weights = take(candidate.weights);
+    Constants fitted{take(candidate.weights), take(candidate.bias),
+                     take(candidate.bias)};
     recorder.step(kRound, candidate.layer.op, [&](RewriterBase &rewriter) {
-      return setWeights(rewriter, candidate, weights);
+      return setWeights(rewriter, candidate, fitted);
     });
-    if (!candidate.bias)
-      continue;
-    Tensor bias = take(candidate.bias);
-    recorder.step(kCorrectBias, candidate.layer.op,
-                  [&](RewriterBase &rewriter) {
-                    return setBias(rewriter, candidate, bias);
-                  });
+    recorder.step(
+        kCorrectBias, candidate.layer.op, [&](RewriterBase &rewriter) {
+          return correctBias(rewriter, candidate.layer, fitted.inputError);
+        });
   }
   return success();
 }
