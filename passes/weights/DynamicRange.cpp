@@ -23,6 +23,7 @@ namespace {
 
 constexpr StringLiteral kScaleWeights = "scale-weights-alone";
 constexpr StringLiteral kHalveConstant = "store-as-float16";
+constexpr StringLiteral kAsymmetric = "asymmetric_quantize_inputs";
 
 struct Options {
   bool perChannel, perChannelDense, half;
@@ -57,31 +58,26 @@ struct Options {
 struct Weights {
   Value constant;
   int axis;
-  /// The casts go before this op.
-  Operation *place;
   SmallVector<OpOperand *> uses;
 
   Operation *reader() const { return uses.front()->getOwner(); }
+  /// Right after the constant, or inside the region that reads it.
+  void placeCasts(RewriterBase &rewriter) const {
+    if (constant.getDefiningOp()->getBlock() == reader()->getBlock())
+      rewriter.setInsertionPointAfterValue(constant);
+    else
+      rewriter.setInsertionPoint(reader());
+  }
   void replaceWith(RewriterBase &rewriter, Value value) const {
     for (OpOperand *use : uses)
       rewriter.modifyOpInPlace(use->getOwner(), [&] { use->set(value); });
   }
 };
 
-/// In the order of the constants. The casts come after the constants that stand
-/// together, or inside the region that reads them.
+/// In the order of their first readers.
 std::vector<Weights> weightsIn(func::FuncOp function, const Options &options) {
   llvm::MapVector<Operation *, SmallVector<Weights, 1>> byConstant;
-  DenseMap<Operation *, Operation *> places;
-  SmallVector<Operation *> together;
   function.walk<WalkOrder::PreOrder>([&](Operation *op) {
-    if (isConstantOp(op)) {
-      together.push_back(op);
-      byConstant.try_emplace(op);
-      return;
-    }
-    for (Operation *constant : std::exchange(together, {}))
-      places[constant] = op;
     for (OpOperand *use : floatOperands(op)) {
       Value value = use->get();
       Operation *constant = value.getDefiningOp();
@@ -94,15 +90,13 @@ std::vector<Weights> weightsIn(func::FuncOp function, const Options &options) {
         return each.axis == axis && each.reader()->getBlock() == op->getBlock();
       });
       if (form == forms.end())
-        form = &forms.emplace_back(
-            value, axis,
-            constant->getBlock() == op->getBlock() ? places[constant] : op);
+        form = &forms.emplace_back(value, axis);
       form->uses.push_back(use);
     }
   });
   std::vector<Weights> all;
   for (auto &[constant, forms] : byConstant)
-    llvm::append_range(all, forms);
+    llvm::append_range(all, llvm::reverse(forms));
   return all;
 }
 
@@ -128,7 +122,7 @@ Outcome scaleWeights(const Weights &weights, RewriterBase &rewriter) {
   quant::QuantizedType scale =
       scaleCovering(rewriter.getContext(), {.narrow = true}, *ranges,
                     /*symmetric=*/true, weights.axis);
-  rewriter.setInsertionPoint(weights.place);
+  weights.placeCasts(rewriter);
   tfl::DequantizeOp casts =
       createCasts(rewriter, weights.constant, scale, /*isVolatile=*/false);
   weights.replaceWith(rewriter, casts);
@@ -136,8 +130,7 @@ Outcome scaleWeights(const Weights &weights, RewriterBase &rewriter) {
     if (const HybridOp *kind = HybridOp::of(use->getOwner());
         kind && kind->needsAsymmetricFlag)
       rewriter.modifyOpInPlace(use->getOwner(), [&] {
-        use->getOwner()->setAttr("asymmetric_quantize_inputs",
-                                 rewriter.getBoolAttr(true));
+        use->getOwner()->setAttr(kAsymmetric, rewriter.getBoolAttr(true));
       });
   return applied(weights.reader(),
                  "Gave " + mentionTensor(casts) + " " + scaleText(scale) + ".",
@@ -181,14 +174,13 @@ Outcome halveConstant(const Weights &weights, RewriterBase &rewriter) {
     return refuse(weights.reader(), "all of its constant, at most " +
                                         numberText(magnitude) +
                                         ", would be zero in float16");
-  rewriter.setInsertionPointToStart(weights.reader()->getBlock());
+  weights.placeCasts(rewriter);
   Location loc = weights.constant.getLoc();
   Value half = createConstant(
       rewriter, loc,
       cast(Tensor::copyOf(DType::F32, data->shape(), values.data()),
            DType::F16));
   std::string name = tensorName(weights.constant);
-  rewriter.setInsertionPoint(weights.place);
   Value widened = tfl::DequantizeOp::create(
       rewriter,
       name.empty() ? loc
@@ -211,6 +203,21 @@ Rewrite forgetRange() {
             return applied(nullptr, "Removed the range of " + name + ".",
                            "Only weights are being quantized.");
           });
+}
+
+/// The converter's driver hoists constants once more, unless each op that it
+/// treated also got the flag for asymmetric inputs.
+Phase hoistAgain() {
+  Phase phase = hoistConstants();
+  phase.run = [hoist = phase.run](ModuleOp module, Recorder &recorder) {
+    bool isDue = false;
+    module.walk([&](tfl::DequantizeOp dequantize) {
+      for (Operation *reader : dequantize->getUsers())
+        isDue |= !reader->hasAttr(kAsymmetric);
+    });
+    return isDue ? hoist(module, recorder) : success();
+  };
+  return phase;
 }
 
 std::vector<Phase> phasesFor(const PassOptions &given) {
@@ -243,7 +250,8 @@ std::vector<Phase> phasesFor(const PassOptions &given) {
                                   std::bind_front(halveConstant, weights));
                   else
                     scaleLargeWeights(weights, options.fewest, recorder);
-              })};
+              }),
+          hoistAgain()};
 }
 
 } // namespace

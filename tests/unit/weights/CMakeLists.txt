@@ -1,0 +1,1 @@
+irscope_test(WeightsTest MLIR LINK irscope_random_model irscope_weights)
