@@ -59,15 +59,16 @@ Value scaledConstant(RewriterBase &rewriter, Value constant,
 /// Readers that want the same other scale share one requantization.
 Value requantized(RewriterBase &rewriter, Value real,
                   quant::QuantizedType scale) {
-  Value integers = integersRead(real);
+  Value source =
+      canRequantize(scaleRead(real), scale) ? integersRead(real) : real;
   for (Operation *next = real.getDefiningOp(); isCastOrRange(next);
        next = next->getNextNode())
     if (auto quantize = next->getOperand(0).getDefiningOp<tfl::QuantizeOp>();
         isa<tfl::DequantizeOp>(next) && quantize &&
-        quantize.getInput() == integers && scaleOf(quantize) == scale)
+        quantize.getInput() == source && scaleOf(quantize) == scale)
       return next->getResult(0);
   rewriter.setInsertionPointAfterValue(real);
-  return createDequantize(rewriter, createQuantize(rewriter, integers, scale));
+  return createDequantize(rewriter, createQuantize(rewriter, source, scale));
 }
 
 DenseElementsAttr rangesAttr(Builder &builder, ArrayRef<Range> ranges,
@@ -176,7 +177,7 @@ void giveScale(RewriterBase &rewriter, Value value, quant::QuantizedType scale,
 void giveResultScale(RewriterBase &rewriter, Value result,
                      quant::QuantizedType scale) {
   quant::QuantizedType old = scaleWritten(result);
-  if (!old || !canRequantize(old) || !canRequantize(scale))
+  if (!old || !canRequantize(scale, old))
     return giveScale(rewriter, result, scale);
   rewriter.setInsertionPointAfterValue(result);
   tfl::QuantizeOp first = createQuantize(rewriter, result, scale);

@@ -3,7 +3,6 @@
 #include "model/dialect/common/Constants.h"
 #include "model/dialect/common/Names.h"
 #include "model/dialect/tfl/TflOps.h"
-#include "passes/fusion/Edits.h"
 #include "passes/fusion/Layer.h"
 #include "passes/quant/Casts.h"
 #include "passes/quant/Kernels.h"
@@ -92,9 +91,14 @@ Objection multiplierObjection(Operation *op, quant::QuantizedType input,
   return std::nullopt;
 }
 
+bool applies(Operation *op, StringRef activation) {
+  return op->getAttrOfType<StringAttr>("fused_activation_function") ==
+         activation;
+}
+
 Objection lstmObjection(Operation *op, quant::QuantizedType result) {
   auto isDiagonal = op->getAttrOfType<BoolAttr>("diagonal_recurrent_tensors");
-  if (activationOf(op) != "TANH" || (isDiagonal && isDiagonal.getValue()))
+  if (!applies(op, "TANH") || (isDiagonal && isDiagonal.getValue()))
     return "TFLite's integer LSTM needs tanh, and full recurrent weights";
   if (!isSameScale(scaleRead(op->getOperand(lstm::kOutputState)), result))
     return "its result and its output state must share one scale";
@@ -123,7 +127,7 @@ Objection recurrentObjection(Operation *op) {
              ", with one scale";
   if (isLstm(op))
     return lstmObjection(op, result);
-  if (activationOf(op) != "RELU")
+  if (!applies(op, "RELU"))
     return "TFLite's integer SVDF needs a ReLU";
   return std::nullopt;
 }

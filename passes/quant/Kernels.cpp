@@ -103,6 +103,13 @@ bool hasIntegerKernel(Operation *op, quant::QuantizedType scale) {
     return true;
   if (hasRecipe(op))
     return storageText(scale) == "int8";
+  // Where TFLite 2.19's kernels differ from the converter's lists of types.
+  if (storageText(scale) == "int16" &&
+      isa<tfl::ConcatenationOp, tfl::L2NormalizationOp, tfl::SumOp,
+          tfl::EqualOp, tfl::NotEqualOp>(op))
+    return isa<tfl::ConcatenationOp>(op);
+  if (!scale.isSigned() && isa<tfl::ReduceProdOp>(op))
+    return false;
   StringRef types =
       llvm::cast<tfl::RuntimeTypesOpInterface>(op).getRuntimeTypes();
   return types.starts_with("any") ||

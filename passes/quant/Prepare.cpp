@@ -31,10 +31,11 @@ std::vector<Phase> phasesFor(const PassOptions &given) {
       .inputRanges = given.get<Strings>("input-ranges"),
       .setsInputRanges =
           !given.get<bool>("disable-set-input-nodes-quantization-params")};
-  return {widenHalfConstants(options),      dropRedundantRanges(options),
-          hoistConstants(/*asArith=*/true), scaleInputs(options),
-          scaleRecurrentLayers(options),    scaleRanges(options),
-          copySharedConstants(options),     propagateScales(options),
+  return {widenHalfConstants(options), dropRedundantRanges(options),
+          adoptCasts(options),         hoistConstants(/*asArith=*/true),
+          scaleInputs(options),        scaleRecurrentLayers(options),
+          scaleRanges(options),        copySharedConstants(options),
+          propagateScales(options),    scaleIntermediates(options),
           scaleConstants(options)};
 }
 

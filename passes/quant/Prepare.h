@@ -42,11 +42,13 @@ Outcome scaleByValues(mlir::OpOperand &use, mlir::RewriterBase &rewriter,
 // The phases, in order.
 Phase widenHalfConstants(const PrepareOptions &options);
 Phase dropRedundantRanges(const PrepareOptions &options);
+Phase adoptCasts(const PrepareOptions &options);
 Phase scaleInputs(const PrepareOptions &options);
 Phase scaleRecurrentLayers(const PrepareOptions &options);
 Phase scaleRanges(const PrepareOptions &options);
 Phase copySharedConstants(const PrepareOptions &options);
 Phase propagateScales(const PrepareOptions &options);
+Phase scaleIntermediates(const PrepareOptions &options);
 Phase scaleConstants(const PrepareOptions &options);
 
 } // namespace irscope

@@ -73,11 +73,8 @@ quant::QuantizedType scaleOverInputs(Operation *op) {
     return scales.front();
   Range all;
   for (quant::UniformQuantizedType scale : scales) {
-    auto real = [&](int64_t stored) {
-      return double(stored - scale.getZeroPoint()) * scale.getScale();
-    };
-    all = {std::min(all.min, real(scale.getStorageTypeMin())),
-           std::max(all.max, real(scale.getStorageTypeMax()))};
+    Range own = rangeOfScale(scale);
+    all = {std::min(all.min, own.min), std::max(all.max, own.max)};
   }
   Quantization numbers = *quantizationOf(scales.front());
   double step =
@@ -193,13 +190,21 @@ private:
     if (!old)
       revisitAround(tensor);
     m_recorder.step(old ? kRequantize : kShareScale, op, [&](auto &rewriter) {
+      bool isResult = tensor.getDefiningOp() == op;
       std::string name = mentionTensor(give(rewriter));
-      std::string why = mention(op) + " does not rescale, so " + name +
-                        " must share the scale of " + from + ".";
+      if (isResult && op->getNumResults() == 1)
+        name = "it";
+      std::string rule =
+          mention(op) + (isResult
+                             ? "'s result must share its input's scale, so "
+                             : "'s inputs must share its scale, so ");
+      std::string why = "TFLite's " + titleOf(op) +
+                        " does not rescale. The scale comes from " + from + ".";
       if (!old)
-        return applied(op, "Gave " + name + " " + scaleText(scale) + ".", why);
+        return applied(op, rule + name + " gets " + scaleText(scale) + ".",
+                       why);
       return applied(op,
-                     "Requantized " + name + " between " + scaleText(old) +
+                     rule + name + " is requantized between " + scaleText(old) +
                          " and " + scaleText(scale) + ".",
                      why);
     });

@@ -123,8 +123,7 @@ Outcome mergeCasts(tfl::QuantizeOp quantize, RewriterBase &rewriter) {
       isFloatTensor(first.getInput()))
     source = first.getInput();
   else if (integers == input ||
-           !(constantAttr(integers) ||
-             (canRequantize(scaleOf(integers)) && canRequantize(scale))))
+           !(constantAttr(integers) || canRequantize(scaleOf(integers), scale)))
     return NoMatch();
   std::string skipped = scaleText(scaleOf(integers));
   rewriter.modifyOpInPlace(quantize,

@@ -56,6 +56,14 @@ Outcome rangeToScale(StatisticsOp stats, RewriterBase &rewriter,
   if (ranges.empty() || !llvm::all_of(ranges, isUsable))
     return refuse(stats, "the range of " + mentionTensor(tensor) +
                              " is not a finite minimum and maximum");
+  if (llvm::any_of(ranges, isMaskRange)) {
+    Operation *producer = tensor.getDefiningOp();
+    std::string caption = "Left " + mentionTensor(tensor) + " in float.";
+    rewriter.replaceOp(stats, tensor);
+    return applied(producer, caption,
+                   "Its range, " + rangeText(ranges.front()) +
+                       ", reaches a stand-in for infinity, as a mask's does.");
+  }
 
   quant::QuantizedType scale =
       activationScale(stats.getContext(), storage, ranges, axis);
@@ -64,6 +72,22 @@ Outcome rangeToScale(StatisticsOp stats, RewriterBase &rewriter,
   return scaled(casts, scale,
                 axis < 0 ? spreadText(ranges.front(), storage)
                          : "Each channel has a range of its own.");
+}
+
+/// Its result's type counts, whatever its qtype says. Outside post-training
+/// quantization it is part of the model, even if an earlier pass added it.
+Outcome adoptCast(tfl::QuantizeOp quantize, RewriterBase &rewriter,
+                  bool mayBeVolatile) {
+  quant::QuantizedType scale = scaleOf(quantize);
+  if (!scale || (quantize.getQtype() == quantize.getType() &&
+                 (mayBeVolatile || !quantize->hasAttr(kVolatile))))
+    return NoMatch();
+  setScale(rewriter, quantize, scale);
+  if (!mayBeVolatile)
+    rewriter.modifyOpInPlace(quantize,
+                             [&] { quantize->removeAttr(kVolatile); });
+  return applied(quantize, "Took " + scaleText(scale) + " as given for " +
+                               mentionTensor(quantize) + ".");
 }
 
 Outcome useSignedStorage(tfl::QuantizeOp quantize, RewriterBase &rewriter) {
@@ -152,6 +176,14 @@ quant::QuantizedType activationScale(MLIRContext *context,
       range = {range.min - kMargin, range.max + kMargin};
   }
   return scaleCovering(context, storage, ranges, storage.bits == 16, axis);
+}
+
+Phase adoptCasts(const PrepareOptions &options) {
+  return {{Rewrite{"adopt-cast", "Take a Quantize of the model's as it stands"}
+               .on<tfl::QuantizeOp>(
+                   [options](tfl::QuantizeOp op, RewriterBase &rewriter) {
+                     return adoptCast(op, rewriter, options.postTraining);
+                   })}};
 }
 
 Phase scaleInputs(const PrepareOptions &options) {

@@ -23,6 +23,13 @@ bool has(Operation *op, unsigned operand) {
   return !isAbsent(op->getOperand(operand));
 }
 
+/// The cell gate has none.
+std::optional<unsigned> peepholeOf(unsigned gate) {
+  if (kGates[gate] == "cell")
+    return std::nullopt;
+  return kPeepholes + std::min(gate, 2u);
+}
+
 std::vector<OperandRule> lstmRecipe(Operation *op) {
   using enum OperandRule::Kind;
   std::vector<OperandRule> rules{
@@ -36,14 +43,13 @@ std::vector<OperandRule> lstmRecipe(Operation *op) {
        lstm::kHidden},
       {lstm::kOutputState, OutputState, 8, "output state"},
       {lstm::kCellState, CellState, 16, "cell state"}};
-  unsigned peephole = kPeepholes;
   for (unsigned gate = 0; gate < std::size(kGates); ++gate) {
     std::string its = kGates[gate].str() + " gate's ";
     rules.push_back({kInputWeights + gate, Weights, 8, its + "input weights"});
     rules.push_back(
         {kRecurrentWeights + gate, Weights, 8, its + "recurrent weights"});
-    if (kGates[gate] != "cell")
-      rules.push_back({peephole++, Weights, 16, its + "peephole weights"});
+    if (std::optional<unsigned> peephole = peepholeOf(gate))
+      rules.push_back({*peephole, Weights, 16, its + "peephole weights"});
     rules.push_back({kNorms + gate, Weights, 16, its + "norm weights"});
     OperandRule bias{
         kBiases + gate, Bias, 32, its + "bias", {0, kInputWeights + gate}};
@@ -102,6 +108,20 @@ SmallVector<StringRef> neededIntermediates(Operation *op) {
   if (has(op, kProjection))
     names.push_back(lstm::kHidden);
   return names;
+}
+
+SmallVector<std::pair<unsigned, unsigned>> productsIn(Operation *op,
+                                                      StringRef name) {
+  unsigned gate = llvm::find(kGateSums, name) - kGateSums;
+  if (gate == std::size(kGateSums))
+    return {};
+  SmallVector<std::pair<unsigned, unsigned>> products{
+      {kInputWeights + gate, 0},
+      {kRecurrentWeights + gate, lstm::kOutputState}};
+  if (std::optional<unsigned> peephole = peepholeOf(gate);
+      peephole && has(op, *peephole))
+    products.emplace_back(*peephole, lstm::kCellState);
+  return products;
 }
 
 quant::QuantizedType intermediateScale(Operation *op, StringRef name) {

@@ -52,6 +52,10 @@ bool isState(mlir::OpOperand &use);
 /// The attributes whose scales an LSTM's kernel cannot do without: the gates'
 /// sums if they are normalized, and the output if it is projected.
 llvm::SmallVector<llvm::StringRef> neededIntermediates(mlir::Operation *op);
+/// The pairs of operands whose products make up such a gate's sums: weights,
+/// and an activation. None for the output.
+llvm::SmallVector<std::pair<unsigned, unsigned>>
+productsIn(mlir::Operation *op, llvm::StringRef name);
 /// Null unless the attribute has a scale.
 mlir::quant::QuantizedType intermediateScale(mlir::Operation *op,
                                              llvm::StringRef name);

@@ -1,5 +1,6 @@
 #include "model/dialect/common/Constants.h"
 #include "model/dialect/common/Names.h"
+#include "model/tensor/Convert.h"
 #include "passes/fold/ConstantValues.h"
 #include "passes/quant/Casts.h"
 #include "passes/quant/Prepare.h"
@@ -39,6 +40,26 @@ Outcome joinRanges(Operation *op, RewriterBase &rewriter) {
                  "Each step's result is the next step's state.");
 }
 
+/// The most that a tensor inside an LSTM can be, given its operands' scales.
+std::optional<double> boundOf(Operation *op, StringRef name) {
+  // The output is a logistic times a tanh.
+  double bound = name == lstm::kHidden ? 1 : 0;
+  for (auto [weights, activation] : productsIn(op, name)) {
+    quant::QuantizedType scale = scaleRead(op->getOperand(activation));
+    std::optional<Tensor> data =
+        readConstant(originOf(op->getOperand(weights)));
+    if (!scale || !data || data->rank() == 0 || data->size() == 0)
+      return std::nullopt;
+    Tensor real = realValues(*data);
+    std::vector<double> rows(real.shape().front());
+    for (auto [index, weight] : llvm::enumerate(real.values<float>()))
+      rows[index / (real.size() / rows.size())] += std::abs(weight);
+    Range range = rangeOfScale(scale);
+    bound += std::ranges::max(rows) * std::max(-range.min, range.max);
+  }
+  return std::isfinite(bound) ? std::optional(bound) : std::nullopt;
+}
+
 Outcome scaleIntermediate(Operation *op, StringRef name, RewriterBase &rewriter,
                           bool floatSteps) {
   if (intermediateScale(op, name))
@@ -48,14 +69,16 @@ Outcome scaleIntermediate(Operation *op, StringRef name, RewriterBase &rewriter,
                              getElementTypeOrSelf(type.getValue()))
                        : nullptr;
   bool isHidden = name == lstm::kHidden;
-  bool isNeeded = llvm::is_contained(neededIntermediates(op), name);
-  if (!measured && !isNeeded)
+  Range range;
+  if (measured)
+    range = {measured.getMin(), measured.getMax()};
+  else if (!llvm::is_contained(neededIntermediates(op), name))
     return NoMatch();
-  if (!measured && !isHidden)
-    return refuse(op, "the model has no range for its " + name);
-  // The output is a logistic times a tanh.
-  Range range =
-      measured ? Range{measured.getMin(), measured.getMax()} : Range{-1, 1};
+  else if (std::optional<double> bound = boundOf(op, name))
+    range = {-*bound, *bound};
+  else
+    return refuse(op, "the model has no range for its " + name +
+                          ", and its operands have none to work it out from");
   quant::QuantizedType scale =
       activationScale(op->getContext(),
                       {.bits = isHidden ? 8u : 16u,
@@ -65,7 +88,9 @@ Outcome scaleIntermediate(Operation *op, StringRef name, RewriterBase &rewriter,
   rewriter.modifyOpInPlace(op, [&] { setIntermediate(op, name, scale); });
   return applied(
       op, "Gave " + mention(op) + "'s " + name + " " + scaleText(scale) + ".",
-      "This tensor inside the layer lies within " + rangeText(range) + ".");
+      Twine("This tensor inside the layer ") +
+          (measured ? "was measured within " : "cannot leave ") +
+          rangeText(range) + ".");
 }
 
 Outcome scaleState(Operation *op, const OperandRule &rule,
@@ -121,18 +146,10 @@ Outcome scaleShortWeights(OpOperand &use, RewriterBase &rewriter) {
 }
 
 void followRecipe(Operation *op, Recorder &recorder, const Storage &storage) {
-  if (isLstm(op)) {
+  if (isLstm(op))
     recorder.step(kJoinRanges, op, [&](RewriterBase &rewriter) {
       return joinRanges(op, rewriter);
     });
-    SmallVector<StringRef> names = neededIntermediates(op);
-    if (!llvm::is_contained(names, lstm::kHidden))
-      names.push_back(lstm::kHidden);
-    for (StringRef name : names)
-      recorder.step(kScaleInside, op, [&](RewriterBase &rewriter) {
-        return scaleIntermediate(op, name, rewriter, storage.floatSteps);
-      });
-  }
   for (const OperandRule &rule : recipeOf(op)) {
     using enum OperandRule::Kind;
     OpOperand &use = op->getOpOperand(rule.operand);
@@ -161,13 +178,31 @@ void followRecipe(Operation *op, Recorder &recorder, const Storage &storage) {
 Phase scaleRecurrentLayers(const PrepareOptions &options) {
   return forEachBlock(
       {{kJoinRanges.str(), "Give an LSTM's result and state one range"},
-       {kScaleInside.str(), "Give a tensor inside an LSTM its scale"},
        {kScaleState.str(), "Give an LSTM's or an SVDF's state 16 bits"},
        {kScaleWeights.str(), "Choose scales for an LSTM's or SVDF's weights"}},
       [options](Block &block, Recorder &recorder) {
         if (options.postTraining && options.infersScales(block))
           for (Operation *op : opsWhere(block, hasRecipe))
             followRecipe(op, recorder, options.activations);
+      });
+}
+
+Phase scaleIntermediates(const PrepareOptions &options) {
+  return forEachBlock(
+      {{kScaleInside.str(), "Give a tensor inside an LSTM its scale"}},
+      [options](Block &block, Recorder &recorder) {
+        if (!options.postTraining || !options.infersScales(block))
+          return;
+        for (Operation *op : opsWhere(block, isLstm)) {
+          SmallVector<StringRef> names = neededIntermediates(op);
+          if (!llvm::is_contained(names, lstm::kHidden))
+            names.push_back(lstm::kHidden);
+          for (StringRef name : names)
+            recorder.step(kScaleInside, op, [&](RewriterBase &rewriter) {
+              return scaleIntermediate(op, name, rewriter,
+                                       options.activations.floatSteps);
+            });
+        }
       });
 }
 

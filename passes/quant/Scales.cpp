@@ -102,9 +102,24 @@ std::optional<std::vector<Range>> rangesAlong(const Tensor &data, int axis) {
   return ranges;
 }
 
+bool isMaskRange(Range range) { return std::max(-range.min, range.max) > 1e30; }
+
+Range rangeOfScale(quant::QuantizedType scale) {
+  Quantization numbers = *quantizationOf(scale);
+  auto real = [&](int64_t stored) {
+    return double(stored - numbers.zeroPoints.front()) * numbers.scales.front();
+  };
+  return {real(numbers.storageMin), real(numbers.storageMax)};
+}
+
 bool canRequantize(quant::QuantizedType scale) {
   return isa<quant::UniformQuantizedType>(scale) &&
          llvm::is_contained({8u, 16u}, scale.getStorageTypeIntegralWidth());
+}
+
+bool canRequantize(quant::QuantizedType from, quant::QuantizedType to) {
+  return canRequantize(from) && canRequantize(to) &&
+         from.getStorageTypeIntegralWidth() >= to.getStorageTypeIntegralWidth();
 }
 
 quant::QuantizedType scaleLike(quant::QuantizedType model,

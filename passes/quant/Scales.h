@@ -48,8 +48,18 @@ std::optional<std::vector<Range>> rangesAlong(const Tensor &data, int axis);
 /// The most that a stored bias may be: the rest of int32 is for the products.
 constexpr double kLargestBias = INT32_MAX / 2;
 
+/// Whether a range reaches so far that its end stands for infinity, as in an
+/// attention mask. TFLite's kernels overflow on such a scale.
+bool isMaskRange(Range range);
+
 /// Whether TFLite's Quantize converts to and from this scale.
 bool canRequantize(mlir::quant::QuantizedType scale);
+/// Whether it converts from the one to the other. It cannot widen.
+bool canRequantize(mlir::quant::QuantizedType from,
+                   mlir::quant::QuantizedType to);
+
+/// The real numbers that a tensor with one scale can hold.
+Range rangeOfScale(mlir::quant::QuantizedType scale);
 
 /// The same real numbers, stored as uint8 if they were int8, and the reverse.
 mlir::quant::QuantizedType withOtherSign(mlir::quant::QuantizedType scale);

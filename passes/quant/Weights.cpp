@@ -46,6 +46,8 @@ Outcome scaleByValues(OpOperand &use, RewriterBase &rewriter,
   std::optional<std::vector<Range>> ranges = rangesAlong(*data, axis);
   if (!ranges)
     return refuse(op, "its constant holds a NaN or an infinity");
+  if (llvm::any_of(*ranges, isMaskRange))
+    return refuse(op, "its constant holds a stand-in for infinity");
   quant::QuantizedType scale =
       scaleCovering(op->getContext(), storage, *ranges, symmetric, axis);
   giveScale(rewriter, use, scale);

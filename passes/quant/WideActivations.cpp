@@ -75,8 +75,12 @@ Outcome widen(Operation *op, RewriterBase &rewriter) {
   Value bias = tfl::QConstOp::create(rewriter, cast.getInput().getLoc(),
                                      TypeAttr::get(stored.getType()), stored);
   SmallVector<float> steps(numbers.scales.begin(), numbers.scales.end());
-  keepFacts(bias, rewriter.getNamedAttr(kept::kScales,
-                                        rewriter.getDenseF32ArrayAttr(steps)));
+  keepFacts(
+      bias,
+      {rewriter.getNamedAttr(kept::kZeroPoints,
+                             rewriter.getDenseI64ArrayAttr(numbers.zeroPoints)),
+       rewriter.getNamedAttr(kept::kScales,
+                             rewriter.getDenseF32ArrayAttr(steps))});
   rewriter.modifyOpInPlace(op, [&] { layer->bias->set(bias); });
   return applied(op, "Rounded " + mention(op) + "'s bias to int64.",
                  "The layer then sums in 64 bits, which products of int16 "

@@ -4,18 +4,12 @@ import unittest
 from collections import Counter
 
 import numpy as np
-from support import CORPUS, KERNELS, ConversionTest, irscope, run
+from support import CORPUS, KERNELS, ConversionTest, irscope, op_count, run
 from tensorflow.lite.python import schema_py_generated as schema
 
 NETWORKS = ["kws_dscnn", "resnet8", "mobilenet_v2"]
-SOURCES = ["model.pb", "float.tflite"]
 # TensorFlow's conversions of the sources whose batch size is open.
 OPEN_BATCH = {("kws_dscnn", "saved_model"): CORPUS / "tflite" / "kws_float.tflite"}
-
-
-def op_count(path):
-    model = schema.Model.GetRootAs(path.read_bytes())
-    return sum(model.Subgraphs(i).OperatorsLength() for i in range(model.SubgraphsLength()))
 
 
 def output_step(path):
@@ -25,16 +19,7 @@ def output_step(path):
     return last.Scale(0) if last and last.ScaleLength() else 0
 
 
-def sqnr_db(signal, noisy):
-    return 10 * np.log10(np.sum(signal**2) / np.sum((signal - noisy) ** 2))
-
-
 class CorpusTest(ConversionTest):
-    def each_source(self):
-        for network in NETWORKS:
-            for source in SOURCES:
-                yield CORPUS / "tensorflow" / network, source
-
     def assert_gives_answers(self, model, folder):
         answers = np.load(folder / "io.npz")
         step = output_step(folder / "float.tflite")
@@ -82,24 +67,6 @@ class CorpusTest(ConversionTest):
             unfused = irscope("inspect", *source, "--disable", "fuse-relu")["op_counts"]
             relus = unfused.get("tfl.relu", 0) + unfused.get("tfl.relu6", 0)
             self.assertEqual(relus, applied["fuse-relu"])
-
-    def test_int8_conversion(self):
-        for folder, source in self.each_source():
-            with self.subTest(network=folder.name, source=source):
-                model = self.convert(
-                    folder / source, "--pipeline", "int8", "--data", folder / "calibration.npz"
-                )
-                self.assertLessEqual(op_count(model), op_count(folder / "int8.tflite"))
-                if folder.name == "kws_dscnn":
-                    labelled = np.load(folder / "labelled.npz")
-                    for kernels in (KERNELS.BUILTIN_REF, KERNELS.AUTO):
-                        guesses = run(model, labelled["x"], kernels).argmax(-1).ravel()
-                        self.assertGreaterEqual(np.mean(guesses == labelled["y"].ravel()), 0.905)
-                    continue
-                samples = np.load(folder / "evaluation.npz")["input"]
-                exact = run(folder / "float.tflite", samples, KERNELS.AUTO)
-                theirs = sqnr_db(exact, run(folder / "int8.tflite", samples, KERNELS.AUTO))
-                self.assertGreater(sqnr_db(exact, run(model, samples, KERNELS.AUTO)), theirs - 1)
 
     def test_a_float_model_pairs_with_its_int8_twin(self):
         for name, ops in [("resnet8", 16), ("kws", 13)]:

@@ -8,6 +8,7 @@
 // WHY-DAG: its scale is kept, in case the model's inputs and outputs are made integers
 // WHY-DAG: the model computes in int8 there, which cannot be passed as int16
 // WHY-DAG: input 0 is also read in float
+// WHY-DAG: the inputs and outputs of float_ops keep their types: it is not called main
 // USAGE: test-io-types wants two of
 !f = tensor<2xf32>
 !q = tensor<2x!quant.uniform<i8:f32, 0.5:-3>>
@@ -20,7 +21,7 @@
 // UINT8-NEXT: "tfl.quantize"
 // UINT8-NEXT: "tfl.relu"
 // UINT8-NEXT: "tfl.quantize"
-func.func @integer_op(%x: !f) -> !f {
+func.func @integer_op(%x: !f) -> !f attributes {tf.entry_function = {inputs = "", outputs = ""}} {
   %0 = "tfl.quantize"(%x) {qtype = !q, volatile} : (!f) -> !q
   %1 = "tfl.relu"(%0) : (!q) -> !q
   %2 = "tfl.dequantize"(%1) : (!q) -> !f
@@ -49,7 +50,7 @@ func.func @float_ops(%x: !f) -> !f {
 // BARE-LABEL: @trained
 // BARE-NEXT: "tfl.quantize"
 // INT8-LABEL: @trained(%arg0: tensor<2xf32>)
-func.func @trained(%x: !f) -> (!f, !f) {
+func.func @trained(%x: !f) -> (!f, !f) attributes {tf.entry_function = {inputs = "", outputs = ""}} {
   %0 = "tfl.quantize"(%x) {qtype = !q} : (!f) -> !q
   %1 = "tfl.dequantize"(%0) : (!q) -> !f
   return %1, %x : !f, !f

@@ -71,7 +71,8 @@ func.func @shared(%x: !x) -> !x {
 // CHECK: %[[FIXED:.*]] = "tfl.quantize"(%[[L]]) {{.*}}3.906250e-03:-128>
 // CHECK: "tfl.quantize"(%[[FIXED]]) {{.*}}i8:f32, 5.000000e-01>
 // SAYS-DAG: Dropped the range measured for scores's result. TFLite's Logistic has a fixed scale.
-// SAYS-DAG: Requantized scores's result between scale 0.003906, zero point -128 and scale 0.5, zero point 0.
+// SAYS-DAG: the Concatenation's inputs must share its scale, so input 0 gets scale 0.5, zero point 0.
+// SAYS-DAG: Concatenation's inputs must share its scale, so scores's result is requantized between scale 0.003906, zero point -128 and scale 0.5, zero point 0.
 func.func @concatenation(%x: !x) -> !w {
   %0 = "quantfork.stats"(%x) <#unit> : (!x) -> !x
   %1 = "tfl.logistic"(%0) : (!x) -> !x loc("scores")
@@ -134,4 +135,67 @@ func.func @refusals(%x: !x, %integers: !tiny, %channels: !channels) -> (!x, !v) 
   // expected-remark @+1 {{has a scale for each channel, which the Squeeze cannot pass on}}
   %6 = "tfl.squeeze"(%5) : (!x) -> !v
   return %4, %6 : !x, !v
+}
+
+// Only the layer whose bias is too large gets coarser weights.
+// CHECK-LABEL: @shared_weights_and_a_large_bias
+// CHECK: %[[FINE:.*]] = "tfl.dequantize"{{.*}}i8<-127:127>:f32:0, {1.000000e+00,1.000000e+00}
+// CHECK: %[[COARSE:.*]] = "tfl.dequantize"{{.*}}i8<-127:127>:f32:0, {18.6{{[0-9]*}},18.6
+// CHECK: "tfl.fully_connected"(%{{.*}}, %[[COARSE]],
+// CHECK: "tfl.fully_connected"(%{{.*}}, %[[FINE]],
+// SAYS-DAG: Widened a copy of large's weights
+func.func @shared_weights_and_a_large_bias(%x: !x) -> (!x, !x) {
+  %w = arith.constant dense<127.0> : !w
+  %large = arith.constant dense<1.0e10> : !v
+  %small = arith.constant dense<1.0> : !v
+  %0 = "quantfork.stats"(%x) <#bytes> : (!x) -> !x
+  %1 = "tfl.fully_connected"(%0, %w, %large) <#dense> : (!x, !w, !v) -> !x loc("large")
+  %2 = "tfl.fully_connected"(%0, %w, %small) <#dense> : (!x, !w, !v) -> !x
+  return %1, %2 : !x, !x
+}
+
+// CHECK-LABEL: @mask
+// CHECK-NOT: tfl.quantize
+// CHECK: return
+// SAYS-DAG: reaches a stand-in for infinity
+func.func @mask(%x: !x) -> !x {
+  %mask = arith.constant dense<[0.0, -3.4e38]> : !v
+  %0 = "quantfork.stats"(%x) {layerStats = dense<[-3.4e38, 1.0]> : !v} : (!x) -> !x
+  %1 = "tfl.maximum"(%0, %mask) : (!x, !v) -> !x
+  return %1 : !x
+}
+
+!nibbles = tensor<1x2x!quant.uniform<u8<0:15>:f32, 0.5:3>>
+// CHECK-LABEL: @four_bits_returned_twice
+// CHECK: %[[Q:.*]] = "tfl.quantize"{{.*}}i8<-8:7>:f32, 5.000000e-01:-5>
+// CHECK: %[[D:.*]] = "tfl.dequantize"(%[[Q]])
+// CHECK: return %[[D]], %[[D]]
+func.func @four_bits_returned_twice(%x: !x) -> (!x, !x) {
+  %0 = "tfl.relu"(%x) : (!x) -> !x
+  %1 = "tfl.quantize"(%0) {qtype = !nibbles} : (!x) -> !nibbles
+  %2 = "tfl.dequantize"(%1) : (!nibbles) -> !x
+  return %0, %2 : !x, !x
+}
+
+// CHECK-LABEL: @channels_move
+// CHECK: %[[R:.*]] = "tfl.reshape"
+// CHECK-NEXT: "tfl.quantize"(%[[R]]) {{.*}}tensor<2x1x!quant.uniform<i8:f32:0, {1.0
+func.func @channels_move(%x: !channels) -> tensor<2x1xf32> {
+  %shape = arith.constant dense<[2, 1]> : tensor<2xi32>
+  %0 = "tfl.dequantize"(%x) : (!channels) -> !x
+  %1 = "tfl.reshape"(%0, %shape) : (!x, tensor<2xi32>) -> tensor<2x1xf32>
+  return %1 : tensor<2x1xf32>
+}
+
+!low = tensor<1x2x!quant.uniform<u8:f32, 1.0:255>>
+!high = tensor<1x2x!quant.uniform<u8:f32, 1.0>>
+// CHECK-LABEL: @uint8_concatenation
+// CHECK-NOT: tfl.quantize
+// CHECK: %[[C:.*]] = "tfl.concatenation"
+// CHECK-NEXT: "tfl.quantize"(%[[C]]) {{.*}}u8:f32, 2.000000e+00:127>
+func.func @uint8_concatenation(%a: !low, %b: !high) -> !w {
+  %0 = "tfl.dequantize"(%a) : (!low) -> !x
+  %1 = "tfl.dequantize"(%b) : (!high) -> !x
+  %2 = "tfl.concatenation"(%0, %1) {axis = 0 : i32, fused_activation_function = "NONE"} : (!x, !x) -> !w
+  return %2 : !w
 }

@@ -1,1 +1,1 @@
-irscope_test(QuantTest MLIR LINK irscope_random_model)
+irscope_test(QuantTest MLIR LINK irscope_calibrate irscope_weights irscope_random_model)

@@ -1,11 +1,20 @@
+#include "model/dialect/common/Constants.h"
 #include "model/dialect/common/Quantization.h"
+#include "model/dialect/tfl/MathOps.h"
 #include "model/tensor/Npy.h"
 #include "model/tensor/Visit.h"
+#include "passes/calibrate/Passes.h"
 #include "passes/fusion/Passes.h"
 #include "passes/quant/Passes.h"
+#include "passes/weights/Passes.h"
 #include "tests/unit/fusion/RandomModel.h"
 
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/IR/Verifier.h"
+
 #include <QtTest>
+
+#include <random>
 
 using namespace irscope;
 
@@ -31,6 +40,51 @@ double signalToNoise(const Tensor &expected, const Tensor &actual) {
     noise += (a - b) * (a - b);
   }
   return 10 * std::log10(signal / noise);
+}
+
+/// What follows calibration in each mode, or stands in for it.
+std::vector<Stage> stagesOf(const QString &mode) {
+  PassOptions adaptors{{{"emit-quant-adaptor-ops", true}}};
+  if (mode == "dynamic" || mode == "fp16") {
+    bool isHalf = mode == "fp16";
+    return {{prepareDynamicRange(),
+             {{{"min-elements-for-weights", int64_t(1)},
+               {"enable-float16-quantization", isHalf}}}},
+            {quantizeWithHybrids(),
+             {{{"enable-dynamic-range-quantization", true},
+               {"enable-float16-quantization", isHalf},
+               {"check-hybrid-kernels", true}}}},
+            {postQuantize(), adaptors}};
+  }
+  return {
+      {prepareQuantize(),
+       {{{"post-training-quantize", true},
+         {"quantize-signed", mode != "uint8"},
+         {"disable-per-channel", mode == "int8 per tensor"},
+         {"activation-number-of-bits", int64_t(mode == "int16x8" ? 16 : 8)}}}},
+      {quantizeWithHybrids()},
+      {postQuantize(), adaptors}};
+}
+
+/// Zero, all but zero, or one value for all.
+Tensor degenerate(const Shape &shape, std::mt19937 &random) {
+  constexpr float kValues[] = {0, 0, 1e-42f, -1e-20f, 1e-7f, 1, -3};
+  return tensorFrom(
+      std::vector(elementCount(shape), kValues[random() % std::size(kValues)]),
+      shape);
+}
+
+/// Whether each scale is still positive and finite as a file's float32.
+bool hasUsableScales(mlir::ModuleOp module) {
+  bool usable = true;
+  module.walk([&](mlir::Operation *op) {
+    for (mlir::Value result : op->getResults())
+      if (std::optional<Quantization> numbers = quantizationOf(result))
+        usable &= llvm::all_of(numbers->scales, [](float step) {
+          return std::isnormal(step) && step > 0;
+        });
+  });
+  return usable;
 }
 
 } // namespace
@@ -71,6 +125,49 @@ private Q_SLOTS:
     QVERIFY(decibels[decibels.size() / 20] > 20);
     QVERIFY(decibels[decibels.size() / 2] > 35);
     QVERIFY2(decibels[decibels.size() / 2] < 60, "nothing was rounded");
+  }
+
+  void degenerateModelsGetUsableScales_data() { addModes(); }
+  void degenerateModelsGetUsableScales() {
+    QFETCH(QString, mode);
+    for (unsigned seed = 0; seed < 60; ++seed) {
+      std::mt19937 random(seed);
+      test::RandomModel model(seed);
+      auto module = test::parseModule(model.text(), m_context);
+      module->walk([&](mlir::arith::ConstantOp constant) {
+        std::optional<Tensor> data = constantData(constant);
+        bool divides =
+            llvm::any_of(constant->getUsers(), llvm::IsaPred<tfl::DivOp>);
+        if (data && data->dtype() == DType::F32 && !divides && random() % 2)
+          constant.setValueAttr(
+              attrOf(&m_context, degenerate(data->shape(), random)));
+      });
+      Tensor input =
+          seed % 2 ? model.input() : degenerate(model.input().shape(), random);
+      quantizeIn(mode, *module, input);
+      QVERIFY2(hasUsableScales(*module), qPrintable(QString::number(seed)));
+      QVERIFY(!model.outputsOf(*module).empty());
+    }
+  }
+
+  void emptyTensorsGetUsableScales_data() { addModes(); }
+  void emptyTensorsGetUsableScales() {
+    QFETCH(QString, mode);
+    auto module = test::parseModule(R"(
+      !t = tensor<1x2xf32>
+      !none = tensor<0x2xf32>
+      func.func @main(%x: !t) -> (!t, tensor<1x0xf32>) {
+        %none = arith.constant dense<> : !none
+        %bias = arith.constant dense<> : tensor<0xf32>
+        %0 = "tfl.add"(%x, %none) {fused_activation_function = "NONE"} : (!t, !none) -> !none
+        %1 = "tfl.concatenation"(%0, %x) {axis = 0 : i32, fused_activation_function = "NONE"} : (!none, !t) -> !t
+        %2 = "tfl.fully_connected"(%x, %none, %bias) {fused_activation_function = "NONE", keep_num_dims = false, weights_format = "DEFAULT"} : (!t, !none, tensor<0xf32>) -> tensor<1x0xf32>
+        return %1, %2 : !t, tensor<1x0xf32>
+      })",
+                                    m_context);
+    quantizeIn(mode, *module, tensorFrom<float>({1, -2}, {1, 2}));
+    QVERIFY(hasUsableScales(*module));
+    QVERIFY(mlir::succeeded(mlir::verify(*module)));
   }
 
   void rangesCoverAllSamples() {
@@ -137,6 +234,26 @@ private:
     QString said;
     std::vector<double> ends;
   };
+
+  static void addModes() {
+    QTest::addColumn<QString>("mode");
+    for (const char *mode :
+         {"int8", "int8 per tensor", "int16x8", "uint8", "dynamic", "fp16"})
+      QTest::newRow(mode) << mode;
+  }
+
+  void quantizeIn(const QString &mode, mlir::ModuleOp module,
+                  const Tensor &samples) {
+    // A result that is not finite gets no range, with a warning.
+    mlir::ScopedDiagnosticHandler quiet(&m_context, [](mlir::Diagnostic &said) {
+      return mlir::success(said.getSeverity() !=
+                           mlir::DiagnosticSeverity::Error);
+    });
+    if (mode.contains("int"))
+      test::runPass(module, calibrate(), {{{"data", save(samples)}}});
+    for (const auto &[pass, options] : stagesOf(mode))
+      test::runPass(module, pass, options);
+  }
 
   std::string save(const Tensor &samples) {
     std::string path = m_folder.filePath("samples.npz").toStdString();
