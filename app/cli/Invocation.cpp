@@ -1,6 +1,7 @@
 #include "app/cli/Invocation.h"
 
 #include "model/Error.h"
+#include "model/wire/Steps.h"
 #include "ui/document/ViewNames.h"
 
 #include <CLI/CLI.hpp>
@@ -252,7 +253,8 @@ std::variant<Invocation, int> parseCommandLine(int argc, char **argv) {
       .add_option("-o,--output", into.output,
                   "A .tflite, .json, .mlir or .mlirbc file")
       ->required();
-  CLI::App &running = add("run", runOnData, "Run a state on the data");
+  CLI::App &running =
+      add("run", runOnData, "Run a model on the data, or a program's main");
   running.add_option("-o,--output", into.output,
                      "An .npz file; without it, the outputs are printed");
   running.add_flag("--all-tensors", into.allTensors,
@@ -296,6 +298,11 @@ std::variant<Invocation, int> parseCommandLine(int argc, char **argv) {
   }
   if (!into.command && !into.source.files.empty())
     refuseUnknownSubcommand(app, into.source.files.front());
+  for (const auto &step : {into.step, into.from})
+    if (step && step->rewrite())
+      into.source.tracedSteps.push_back(step->pass());
+  if (into.rewrites)
+    into.source.tracedSteps = {wire::kEveryStep};
   // A shell completes a folder's name with a slash.
   for (std::string &file : into.source.files)
     while (file.size() > 1 && file.ends_with('/'))

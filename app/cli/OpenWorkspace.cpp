@@ -22,6 +22,7 @@ void merge(wire::SourceT &into, const wire::SourceT &given) {
                   [&](const auto &old) { return old->name == input->name; });
     into.inputShapes.push_back(std::make_unique<wire::InputShapeT>(*input));
   }
+  std::ranges::copy(given.tracedSteps, std::back_inserter(into.tracedSteps));
   into.integerIo |= given.integerIo;
   if (given.chunk)
     into.chunk = given.chunk;

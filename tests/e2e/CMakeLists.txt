@@ -3,28 +3,27 @@ if(NOT EXISTS ${IRSCOPE_SHARED}/corpus)
 endif()
 find_package(Python3 REQUIRED)
 
-add_test(NAME conformance
-  COMMAND ${Python3_EXECUTABLE} ${IRSCOPE_SHARED}/tools/conformance --opt $<TARGET_FILE:irscope-opt>
-    --min 1 canonicalize composite-functions fuse-tftext lower-quant-ops ops
-    prepare-composite-functions shape-inference)
-add_test(NAME conformance-const-fold
-  COMMAND ${Python3_EXECUTABLE} ${IRSCOPE_SHARED}/tools/conformance --opt $<TARGET_FILE:irscope-opt>
-    --min 0.98 const-fold)
-add_test(NAME conformance-optimize
-  COMMAND ${Python3_EXECUTABLE} ${IRSCOPE_SHARED}/tools/conformance --opt $<TARGET_FILE:irscope-opt>
-    --min 0.94 optimize)
-add_test(NAME conformance-optimize-others
-  COMMAND ${Python3_EXECUTABLE} ${IRSCOPE_SHARED}/tools/conformance --opt $<TARGET_FILE:irscope-opt>
-    --min 0.98 optimize-batch-matmul optimize-broadcast-like optimize-op-order push-transpose)
-add_test(NAME conformance-lower
-  COMMAND ${Python3_EXECUTABLE} ${IRSCOPE_SHARED}/tools/conformance --opt $<TARGET_FILE:irscope-opt>
-    --min 1 prepare-tf prepare-tf-fake-quant support-passes)
-add_test(NAME conformance-legalize
-  COMMAND ${Python3_EXECUTABLE} ${IRSCOPE_SHARED}/tools/conformance --opt $<TARGET_FILE:irscope-opt>
-    --min 0.985 legalize-tf)
-add_test(NAME conformance-dilated-conv
-  COMMAND ${Python3_EXECUTABLE} ${IRSCOPE_SHARED}/tools/conformance --opt $<TARGET_FILE:irscope-opt>
-    --min 0.8 dilated-conv)
+# Each suite must reach `share`, of the cases that need a change.
+function(conformance_test name share)
+  add_test(NAME conformance-${name}
+    COMMAND ${Python3_EXECUTABLE} ${IRSCOPE_SHARED}/tools/conformance --opt $<TARGET_FILE:irscope-opt>
+      --min ${share} ${ARGN})
+endfunction()
+
+conformance_test(dialects 1 canonicalize lower-quant-ops ops shape-inference sparsifier)
+conformance_test(composites 1 composite-functions fuse-tftext prepare-composite-functions)
+conformance_test(const-fold 0.98 const-fold)
+conformance_test(optimize 0.95 optimize)
+conformance_test(optimize-others 0.98
+  optimize-batch-matmul optimize-broadcast-like optimize-op-order push-transpose)
+conformance_test(lower 1 prepare-tf prepare-tf-fake-quant support-passes)
+conformance_test(legalize 0.985 legalize-tf)
+conformance_test(dilated-conv 0.8 dilated-conv)
+conformance_test(quantize 0.95 default-quant-params import-quant-stats modify-io-nodes
+  post-quantize prepare-quantize prepare-quantize-post-training quantize)
+conformance_test(weights 1 decompose-hybrid-quantization prepare-quantize-dynamic-range
+  quantize-dynamic-range tf-to-quant)
+conformance_test(tf-quantizer 1 tfquant-add-dump-tensor tfquant-lift tfquant-quantize)
 
 file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.py)
 foreach(script ${scripts})

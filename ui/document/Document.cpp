@@ -117,10 +117,12 @@ void Document::open(const wire::SourceT &source, wire::StepId step) {
 void Document::editSource(const std::function<void(wire::SourceT &)> &edit) {
   m_parts->edit([&](Settings &settings) {
     edit(settings.source);
-    // Options are tied to the steps of one pipeline.
+    // These are tied to the steps of one pipeline.
     if (settings.source.pipeline != source().pipeline ||
-        settings.source.fixes != source().fixes)
+        settings.source.fixes != source().fixes) {
       settings.source.options.clear();
+      settings.source.tracedSteps.clear();
+    }
     // There is nothing to undo, but the data may have changed on disk.
     if (isSameSource(settings.source, source()))
       m_parts->loader.rerun(settings.source);

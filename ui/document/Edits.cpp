@@ -42,6 +42,8 @@ QString describeSource(const wire::SourceT &was, const wire::SourceT &is) {
     if (std::ranges::none_of(was.options,
                              [&](const auto &old) { return *old == *option; }))
       return "set " + text(option->name) + " to " + text(option->value);
+  if (const auto *step = firstNew(is.tracedSteps, was.tracedSteps))
+    return QString("record the patterns of step %1").arg(*step);
   if (was.integerIo != is.integerIo)
     return is.integerIo ? "use integer inputs and outputs"
                         : "use float inputs and outputs";

@@ -158,7 +158,8 @@ private Q_SLOTS:
     [[maybe_unused]] auto [files, pipeline, data, disabled, overrides,
                            integerIo, signature, inputShapes, inputNodes,
                            outputNodes, debugInfo, chunk, resize, mean, scale,
-                           skips, fixes, optTool, editedText] = wire::SourceT();
+                           skips, fixes, optTool, editedText, tracedSteps] =
+        wire::SourceT();
     wire::SourceT source;
     source.files = {"model.pb"};
     source.pipeline = "int8,canonicalize{max-iterations=1 top-down=true}";
