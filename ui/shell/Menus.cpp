@@ -34,8 +34,8 @@ void setSection(QObject *actionOrPanel, const QString &title) {
 
 std::vector<Section> sectionsOf(const QWidget &window) {
   std::vector<Section> sections{
-      {"File"},  {"Copy"},   {"View"}, {"Step"},     {"Notes"},
-      {"Graph"}, {"Colour"}, {"Zoom"}, {"Timeline"}, {"Inspector"}};
+      {"File"},   {"Copy"}, {"View"},     {"Step"},      {"Notes"},  {"Graph"},
+      {"Colour"}, {"Zoom"}, {"Timeline"}, {"Inspector"}, {"Lessons"}};
   QSet<QAction *> seen;
   auto gather = [&](const QWidget *owner) {
     for (QAction *action : owner->actions()) {
