@@ -114,7 +114,7 @@ private:
 
   QJsonObject jsonOf(const wire::SuggestedFixT &fix) const {
     return {{"label", toJson(fix.label)},
-            {"fix", toJson(fix.fix)},
+            {"fix", listOf(fix.entries)},
             {"command", commandFor(fix)}};
   }
 

@@ -88,8 +88,7 @@ private:
                 std::vector<std::string> fixes) const {
     if (levelsOf(m_grid) > 256)
       std::erase(fixes, "int16");
-    if (isa<BlockArgument>(uncast(m_tensor)))
-      std::erase(fixes, "equalize");
+
     return {
         std::move(kind), m_tensor, {}, std::move(message), std::move(fixes)};
   }
@@ -151,7 +150,8 @@ private:
         "shared-scale",
         formatv("The {0} {1} has one scale for its {2} and its result. {3} "
                 "reaches {4} and sets it to {5}, so these values, {6}, {7}.{8}",
-                titleOf(tie), labelOf(tie).empty() ? "here" : labelOf(tie),
+                titleOf(tie),
+                labelOf(tie).empty() ? "here" : "'" + labelOf(tie) + "'",
                 joins(tie) ? "inputs" : "input", called(setter), number(reach),
                 m_step, rangeText(m_all), fate(),
                 joins(tie)
@@ -172,7 +172,7 @@ private:
         formatv("It was calibrated for {0}, but on this data its values, "
                 "{1}, {2}. A rare or faulty calibration sample can do that.",
                 gridText(), rangeText(m_all), fate()),
-        {"clip", "int16", "float"});
+        {kRecalibrate, "clip", "int16", "float"});
     constexpr double kHeadroom = 1.1;
     found.clipRange = number(kHeadroom * low) + ":" + number(kHeadroom * high);
     return found;
@@ -180,7 +180,7 @@ private:
 
   std::optional<Diagnosis> outlierChannels() const {
     std::optional<Outliers> outliers = Outliers::of(m_rounding.error);
-    constexpr double kFineDb = 30;
+
     if (!outliers || decibels(m_rounding.error.relativeNoise()) > kFineDb)
       return std::nullopt;
     auto [fewest, most] = std::ranges::minmax(

@@ -107,10 +107,18 @@ wire::StepId nearestFloat(Timeline &timeline, wire::StepId from,
 /// How many runs of a state the trials may take, all in all. It depends on the
 /// model alone, so that the answer does not depend on the machine.
 double affordableRuns(const State &state) {
-  constexpr double kWork = 3e11, kWorkPerOp = 1e6;
+  // In multiply-accumulates.
+  constexpr double kWork = 3e11, kWorkPerOp = 1e5, kWorkPerValue = 30;
   const wire::SnapshotT &snapshot = state.capture().snapshot;
-  return kWork / (double(costsOf(snapshot).total.macs) +
-                  kWorkPerOp * (snapshot.opCount + 1));
+  double work = double(costsOf(snapshot).total.macs) + kWorkPerOp;
+  for (const auto &op : snapshot.ops)
+    for (uint32_t result : op->results) {
+      double values = 1;
+      for (int64_t size : wire::typeOf(snapshot, result).shape)
+        values *= double(std::max<int64_t>(size, 1));
+      work += kWorkPerOp + kWorkPerValue * values;
+    }
+  return kWork / work;
 }
 
 } // namespace
@@ -197,8 +205,11 @@ public:
     // These fixes are fitted to samples, and refuse made-up ones.
     for (const auto &cause : report.causes)
       std::erase_if(cause->fixes, [&](const auto &fix) {
-        return m_isRandom && (fix->fix.starts_with("equalize@") ||
-                              fix->fix.starts_with("clip@"));
+        return m_isRandom &&
+               llvm::any_of(fix->entries, [](llvm::StringRef entry) {
+                 return entry.starts_with("equalize@") ||
+                        entry.starts_with("clip@");
+               });
       });
     report.notes.insert(report.notes.end(), m_notes.begin(), m_notes.end());
     return report;
@@ -207,7 +218,7 @@ public:
   const Reporter &reporter() const { return *m_reporter; }
 
 private:
-  static constexpr size_t kLeastSuspects = 48, kMostSamples = 128;
+  static constexpr size_t kLeastSuspects = 96, kMostSamples = 128;
 
   const Side &shown() const { return (m_shown ? m_shown : m_duet)->later(); }
 

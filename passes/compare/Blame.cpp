@@ -10,6 +10,17 @@ using namespace mlir;
 
 namespace irscope::comparison {
 
+/// The error of a loop or a call is that of the ops inside, which are suspects
+/// of their own.
+static bool runsOtherOps(Operation *op) {
+  return op &&
+         (llvm::any_of(op->getRegions(),
+                       [](Region &region) { return !region.empty(); }) ||
+          llvm::any_of(op->getAttrDictionary(), [](NamedAttribute attribute) {
+            return isa<SymbolRefAttr>(attribute.getValue());
+          }));
+}
+
 Value quantizedOnTheFly(Operation *op) {
   if (!op || op->getNumOperands() < 2 || op->getNumResults() == 0 ||
       !isFloatTensor(op->getResult(0)) || !isFloatTensor(op->getOperand(0)))
@@ -224,7 +235,8 @@ void Blame::absorb(const Findings &findings) {
   for (const auto &[value, rounding] : findings.roundings)
     m_roundings[value].merge(rounding);
   for (const auto &[value, error] : findings.arithmetic)
-    noteLocal(Suspect::Arithmetic, value, error);
+    if (!runsOtherOps(value.getDefiningOp()))
+      noteLocal(Suspect::Arithmetic, value, error);
   for (const auto &[value, error] : findings.differences)
     noteLocal(Suspect::Difference, value, error);
   if (m_residual.empty())

@@ -42,9 +42,9 @@ std::optional<Diagnosis> saturatedBias(const Blame &blame, Value bias) {
 }
 
 /// Weights that are tiny because the input channel that they read is huge.
-std::optional<Diagnosis>
-starvedColumn(const Blame &blame, const Suspect &suspect,
-              const RoundedWeights::Constant &constant) {
+std::optional<Diagnosis> starvedColumn(const Blame &blame,
+                                       const Suspect &suspect,
+                                       const ErrorSum &columns) {
   constexpr double kPoorDb = 20;
   std::optional<Layer> layer = Layer::of(suspect.weights->reader);
   const Rounding *input =
@@ -53,8 +53,7 @@ starvedColumn(const Blame &blame, const Suspect &suspect,
       input ? Outliers::of(input->error) : std::nullopt;
   if (!outliers)
     return std::nullopt;
-  ErrorSum columns(ChannelAxis{constant.original.rank() - 1});
-  columns.add(constant.original, constant.rounded());
+
   if (columns.channels().size() != input->error.channels().size())
     return std::nullopt;
   Channel starved;
@@ -64,7 +63,7 @@ starvedColumn(const Blame &blame, const Suspect &suspect,
   if (!(kept < kPoorDb))
     return std::nullopt;
   return Diagnosis{.kind = "small-weights",
-                   .tensor = constant.value,
+                   .tensor = suspect.tensors[0],
                    .message = formatv(
                        "{0} in its input, so the weights for that are at most "
                        "{1}. They share a scale with weights up to {2}, and "
@@ -108,10 +107,22 @@ Diagnosis diagnoseWeights(const Blame &blame, const Suspect &suspect) {
 
   const auto &constant = *llvm::find_if(
       suspect.weights->constants, [&](auto &c) { return c.value == tensor; });
-  if (std::optional<Diagnosis> starved =
-          starvedColumn(blame, suspect, constant))
-    return *starved;
   Tensor rounded = constant.rounded();
+  ErrorSum columns(ChannelAxis{rounded.rank() - 1});
+  columns.add(constant.original, rounded);
+  if (std::optional<Diagnosis> starved = starvedColumn(blame, suspect, columns))
+    return *starved;
+  if (auto outliers = Outliers::of(columns);
+      outliers && Layer::of(suspect.weights->reader) &&
+      columns.axis().axis != error.axis().axis &&
+      decibels(columns.relativeNoise()) < kFineDb) {
+    found.kind = "few-levels";
+    found.message = formatv(
+        "Among the weights for each input channel: {0} The large ones set "
+        "the scales, so a channel's weights keep only {1} on average.",
+        outliers->contrast(), decibelText(decibels(columns.relativeNoise())));
+    return found;
+  }
   int64_t nonzero = error.whole().nonzero,
           left = rounded.size() - llvm::count(rounded.values<float>(), 0.0f);
   if (left * 4 < nonzero * 3) {

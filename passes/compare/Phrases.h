@@ -7,6 +7,8 @@ namespace irscope::comparison {
 
 /// One range counts as far wider than another from this factor on.
 constexpr double kFarWider = 4;
+/// With this SQNR, a tensor's rounding is nothing out of the ordinary.
+constexpr double kFineDb = 30;
 
 std::string number(double value);
 std::string percent(double share);

@@ -16,7 +16,7 @@ namespace irscope::comparison {
 namespace {
 
 constexpr size_t kMostCauses = 20;
-constexpr double kMagnifiedDb = 10, kFineDb = 35;
+constexpr double kMagnifiedDb = 10;
 
 int64_t bytesOf(const State &state) {
   return costsOf(state.capture().snapshot).total.weightBytes;
@@ -94,6 +94,9 @@ Reporter::Reporter(const Duet &duet, const Pairing &pairing,
   addPlaces(*duet.later().state, shown);
   for (auto [index, pair] : llvm::enumerate(pairing.tensors))
     m_pairOf[pair.later] = index;
+  for (size_t index = 0; index < duet.outputPartners().size(); ++index)
+    m_outputs.insert_range(std::array{duet.later().output(index),
+                                      uncast(duet.later().output(index))});
   for (const auto &value : duet.earlier().state->capture().snapshot.values) {
     ++m_nameCounts[value->name];
     if (value->kind == wire::ValueKind::Computed)
@@ -167,57 +170,74 @@ std::string Reporter::nameForFix(Value value) const {
   return position < 0 ? "" : "#" + std::to_string(position);
 }
 
-/// Null when it has no partner.
-Value Reporter::subjectOfFix(StringRef kind, const Diagnosis &diagnosis,
-                             const Suspect &suspect) const {
-  Value later = kind == "equalize" && diagnosis.equalized ? diagnosis.equalized
-                : suspect.weights ? suspect.weights->reader->getResult(0)
-                                  : diagnosis.tensor;
+/// Null when it has none.
+Value Reporter::partnerOf(Value later) const {
   // A requantized tensor has no name of its own in the float state.
-  if (const ScaleGroup *group = m_blame.groups().of(later);
-      group && m_blame.groups().of(uncast(later)) != group)
+  const ScaleGroups &groups = m_blame.groups();
+  if (const ScaleGroup *group = groups.of(later);
+      group && groups.of(uncast(later)) != group)
     for (Value member : llvm::reverse(group->tensors))
-      if (m_pairOf.contains(member) &&
-          m_blame.groups().of(uncast(member)) == group)
+      if (m_pairOf.contains(member) && groups.of(uncast(member)) == group)
         later = member;
   auto pair = m_pairOf.find(later);
-  if (pair == m_pairOf.end())
-    return {};
-  Value partner = uncast(m_pairing.tensors[pair->second].earlier);
-  if (!suspect.weights || kind != "float" || !partner.getDefiningOp())
-    return partner;
-  for (Value operand : partner.getDefiningOp()->getOperands())
-    if (Value weights = uncast(operand);
-        constantAttr(weights) && isFloatTensor(weights))
-      return nameForFix(weights).empty() ? partner : weights;
-  return partner;
+  return pair == m_pairOf.end()
+             ? Value()
+             : uncast(m_pairing.tensors[pair->second].earlier);
+}
+
+/// The tensors of the earlier state to which this kind of fix is applied.
+SmallVector<Value> Reporter::subjectsOfFix(StringRef kind,
+                                           const Diagnosis &diagnosis,
+                                           const Suspect &suspect) const {
+  if (kind == "equalize" && diagnosis.equalized)
+    return {partnerOf(diagnosis.equalized)};
+  if (suspect.weights) {
+    Value result = partnerOf(suspect.weights->reader->getResult(0));
+    if (kind == "float" && result && result.getDefiningOp())
+      for (Value operand : result.getDefiningOp()->getOperands())
+        if (Value weights = uncast(operand);
+            constantAttr(weights) && isFloatTensor(weights))
+          return {nameForFix(weights).empty() ? result : weights};
+    return {result};
+  }
+  // A fix covers one scale group, and calibration may have tied several.
+  SmallVector<Value> subjects{partnerOf(diagnosis.tensor)};
+  SmallPtrSet<const ScaleGroup *, 4> covered{
+      m_blame.groups().of(diagnosis.tensor)};
+  for (Value value : suspect.tensors)
+    if (covered.insert(m_blame.groups().of(value)).second)
+      subjects.push_back(partnerOf(value));
+  return subjects;
 }
 
 void Reporter::suggest(const Diagnosis &diagnosis, const Suspect &suspect,
                        wire::LossCauseT &cause) const {
-  bool isAtBoundary = llvm::any_of(suspect.tensors, [](Value value) {
-    return isa<BlockArgument>(value) ||
-           llvm::any_of(value.getUsers(), llvm::IsaPred<func::ReturnOp>);
-  });
-  auto add = [&](StringRef kind, std::string fix) {
-    cause.fixes.push_back(
-        std::make_unique<wire::SuggestedFixT>(wire::SuggestedFixT{
-            .label = labelOfFix(kind),
-            .fix = std::move(fix),
-            .needsFloatIo =
-                isAtBoundary && (kind == "float" || kind == "int16")}));
-  };
   if (m_preset.empty())
     return;
+  auto isAtBoundary = [&](Value value) {
+    return isa<BlockArgument>(value) || m_outputs.contains(value);
+  };
   for (const std::string &kind : diagnosis.fixes) {
-    Value subject = subjectOfFix(kind, diagnosis, suspect);
-    std::string name = subject ? nameForFix(subject) : "";
-    bool hasRange = kind == "clip" && !diagnosis.clipRange.empty();
-    if (kind == kRecalibrate && m_isFile)
-      add(kind, "");
-    else if (kind != kRecalibrate && !name.empty())
-      add(kind,
-          kind + "@" + name + (hasRange ? "=" + diagnosis.clipRange : ""));
+    bool widens = kind == "float" || kind == "int16";
+    wire::SuggestedFixT fix{
+        .label = labelOfFix(kind),
+        .needsFloatIo = widens && llvm::any_of(suspect.tensors, isAtBoundary)};
+    bool isPossible = kind != kRecalibrate || m_isFile;
+    if (kind != kRecalibrate)
+      for (Value subject : subjectsOfFix(kind, diagnosis, suspect)) {
+        std::string name = subject ? nameForFix(subject) : "";
+        bool hasRange = kind == "clip" && !diagnosis.clipRange.empty();
+        isPossible &= !name.empty() && (widens || fix.entries.empty());
+        fix.entries.push_back(kind + "@" + name +
+                              (hasRange ? "=" + diagnosis.clipRange : ""));
+      }
+    if (kind == "equalize" && llvm::any_of(suspect.tensors, [&](Value value) {
+          return isAtBoundary(uncast(value));
+        }))
+      isPossible = false;
+    if (isPossible)
+      cause.fixes.push_back(
+          std::make_unique<wire::SuggestedFixT>(std::move(fix)));
   }
 }
 

@@ -32,8 +32,10 @@ private:
   std::unique_ptr<wire::LossCauseT>
   causeOf(const Blame::Verdict &verdict) const;
   std::string nameForFix(mlir::Value value) const;
-  mlir::Value subjectOfFix(llvm::StringRef kind, const Diagnosis &diagnosis,
-                           const Suspect &suspect) const;
+  mlir::Value partnerOf(mlir::Value later) const;
+  llvm::SmallVector<mlir::Value> subjectsOfFix(llvm::StringRef kind,
+                                               const Diagnosis &diagnosis,
+                                               const Suspect &suspect) const;
   void suggest(const Diagnosis &diagnosis, const Suspect &suspect,
                wire::LossCauseT &cause) const;
   void addErrors(wire::LossReportT &report, const Measurement &outputs) const;
@@ -50,6 +52,8 @@ private:
   int64_t m_earlierBytes, m_laterBytes;
   llvm::DenseMap<mlir::Value, Place> m_places;
   llvm::DenseMap<mlir::Value, size_t> m_pairOf;
+  /// The later state's, and the tensors that they are casts of.
+  llvm::DenseSet<mlir::Value> m_outputs;
   /// How many of the earlier state's tensors have each name, and how many
   /// computed ones have it among those that a fusion joined.
   llvm::StringMap<int> m_nameCounts, m_partCounts;

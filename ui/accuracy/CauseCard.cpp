@@ -50,10 +50,13 @@ void CauseCard::set(ReportPtr report, bool isOpen) {
     if (index >= fixes.size())
       continue;
     m_buttons[index]->setText(qt(fixes[index]->label));
-    m_buttons[index]->setToolTip(
-        fixes[index]->fix.empty() ? ""
-                                  : plainTip(qt("--fix " + fixes[index]->fix)));
+    QStringList options;
+    for (const std::string &entry : fixes[index]->entries)
+      options << qt("--fix " + entry);
+    m_buttons[index]->setToolTip(options.empty() ? ""
+                                                 : plainTip(options.join(' ')));
   }
+  setToolTip(plainTip(qt(cause().tensor->title)));
   setAccessibleName(qt(cause().tensor->title) + ", " + effectText(cause()));
   update();
 }

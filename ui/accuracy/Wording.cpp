@@ -64,8 +64,9 @@ void addFix(wire::SourceT &source, const wire::LossReportT &report,
                           .toStdString();
     source.integerIo = false;
   }
-  if (!fix.fix.empty() && !std::ranges::count(source.fixes, fix.fix))
-    source.fixes.push_back(fix.fix);
+  for (const std::string &entry : fix.entries)
+    if (!std::ranges::count(source.fixes, entry))
+      source.fixes.push_back(entry);
 }
 
 } // namespace irscope::accuracy

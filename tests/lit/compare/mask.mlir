@@ -2,6 +2,9 @@
 // RUN: irscope compare %s --pipeline int8 --data random | FileCheck %s
 // CHECK: 1. masked's result (#{{[0-9]}} Add)
 // CHECK-NEXT: Calibration gives logits's result this range too
+// CHECK: Keep in float: {{.*}} --fix float@masked --fix float@logits
+// RUN: irscope compare %s --pipeline int8 --data random --fix float@masked --fix float@logits | FileCheck %s --check-prefix=FIXED
+// FIXED: SQNR exact
 !row = tensor<1x4x4xf32>
 func.func @main(%x: !row) -> !row {
   %mask = arith.constant dense<[[0.0, -1.0e4, -1.0e4, -1.0e4], [0.0, 0.0, -1.0e4, -1.0e4], [0.0, 0.0, 0.0, -1.0e4], [0.0, 0.0, 0.0, 0.0]]> : tensor<4x4xf32>

@@ -2,7 +2,7 @@
 // RUN: irscope compare %s --pipeline int8 --data random | FileCheck %s
 // CHECK: SQNR {{ *4[0-9]\.[0-9]}} dB; worst is channel 1, at 0.0 dB
 // CHECK: 1. scores's result, requantized
-// CHECK-NEXT: The Concatenation joined has one scale {{.*}} pixels's result reaches {{.*}} all round to 0.
+// CHECK-NEXT: The Concatenation 'joined' has one scale {{.*}} pixels's result reaches {{.*}} all round to 0.
 
 // The output shares the scale, so keeping it in float takes float outputs.
 // RUN: irscope compare %s --pipeline 'int8{io=int8}' --data random | FileCheck %s --check-prefix=FIX
