@@ -103,10 +103,15 @@ std::vector<Group> groupsOf(const wire::ExplanationT &explanation,
                             uint64_t op) {
   std::vector<Group> groups;
   if (op) {
-    if (const wire::FindingT *answer = whyNot(explanation, op))
-      groups.push_back({answer});
     for (const wire::FindingT *finding : findingsAt(explanation, op))
       groups.push_back({finding});
+    if (const wire::FindingT *answer = whyNot(explanation, op))
+      groups.insert(std::ranges::find_if(groups,
+                                         [&](const Group &group) {
+                                           return group.front()->harm >=
+                                                  answer->harm;
+                                         }),
+                    {answer});
     return groups;
   }
   for (const auto &group : explanation.groups) {

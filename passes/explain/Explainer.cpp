@@ -70,9 +70,12 @@ void markPending(const State &state, const State &last, Findings &findings) {
     auto goes = [&](Operation *op) {
       return !staying.contains(state.lineages().lookup(op).id);
     };
-    if (finding.rewrite.empty() ||
-        !(goes(finding.op) ||
-          (finding.cure && llvm::any_of(finding.related, goes))))
+    bool isLeftover = !finding.rewrite.empty() ||
+                      finding.kind == Kind::Requantize ||
+                      finding.kind == Kind::Rejected;
+    if (!(isLeftover && goes(finding.op)) &&
+        !(finding.endsWith && goes(finding.endsWith)) &&
+        !(finding.cure && llvm::any_of(finding.related, goes)))
       continue;
     finding = {.kind = Kind::Pending,
                .harm = Harm::Harmless,

@@ -55,6 +55,9 @@ struct Finding {
   double weight = 0;
   /// Findings of one kind and harm are repeats if this is the same too.
   std::string likeness;
+  /// In the middle of a pipeline: it was only passing if a later step removes
+  /// this op.
+  mlir::Operation *endsWith = nullptr;
 };
 
 using Findings = std::vector<Finding>;

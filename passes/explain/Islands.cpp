@@ -100,6 +100,8 @@ std::optional<Finding> explain(const Island &island, bool isFinished) {
     reason = objection.value_or("TFLite has an integer kernel for it, but it "
                                 "was left out when the model was quantized");
     if (!objection) {
+      finding.endsWith =
+          (island.exits.empty() ? island.entries : island.exits)[0];
       finding.fix = "Quantize it too.";
       finding.remedy = Remedy::KeepsFunction;
     }

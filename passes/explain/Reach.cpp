@@ -25,6 +25,17 @@ bool carriesRange(Operation *op) {
              LeakyReluOp, PReluOp, GeluOp, HardSwishOp>(op);
 }
 
+Value beforeMoves(Value value) {
+  constexpr int kFurthest = 8;
+  for (int distance = 0; distance < kFurthest; ++distance) {
+    Operation *op = value.getDefiningOp();
+    if (!op || !sharesScale(op) || signalsOf(op).size() != 1)
+      break;
+    value = signalsOf(op).front();
+  }
+  return value;
+}
+
 std::vector<double> Reach::ofChannels(const Layer &layer) {
   const LayerFigures *figures = m_weights.of(layer);
   std::optional<Grid> input = Grid::read(layer.input->get());

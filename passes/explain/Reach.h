@@ -11,6 +11,9 @@ llvm::SmallVector<mlir::Value> signalsOf(mlir::Operation *op);
 /// from: it moves, averages, adds or clamps values.
 bool carriesRange(mlir::Operation *op);
 
+/// What `value` was before the Reshapes and the like that lead up to it.
+mlir::Value beforeMoves(mlir::Value value);
+
 /// Estimates how far values spread, from the weights and scales before them. A
 /// tensor's own scale may not say: another tensor, or one channel, can set it.
 class Reach {

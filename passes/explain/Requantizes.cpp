@@ -15,13 +15,22 @@ namespace {
 /// Of the 256 that a tensor should have.
 constexpr double kFewestLevels = 16;
 
-/// The op that must read the new scale, because its kernel cannot rescale.
+/// The op that joins `value` to others without rescaling, perhaps a few
+/// Reshapes on; or null.
 Operation *tieAfter(Value value) {
-  for (Operation *reader : readersOf(value)) {
-    if (sharesScale(reader))
-      return reader;
-    if (isa<tfl::DequantizeOp>(reader))
-      return tieAfter(reader->getResult(0));
+  constexpr int kFurthest = 8;
+  for (int distance = 0; distance < kFurthest; ++distance) {
+    SmallVector<Operation *> readers = readersOf(value);
+    auto *next = llvm::find_if(readers, [](Operation *reader) {
+      return sharesScale(reader) || isa<tfl::DequantizeOp>(reader);
+    });
+    if (next == readers.end())
+      break;
+    if (llvm::any_of((*next)->getOperands(), [&](Value other) {
+          return other != value && scaleRead(other);
+        }))
+      return *next;
+    value = (*next)->getResult(0);
   }
   return nullptr;
 }
@@ -78,7 +87,7 @@ private:
     auto [entry, isNew] = m_widest.try_emplace(tie);
     if (isNew)
       entry->second = m_reach.widestSignal(tie);
-    Value widest = entry->second;
+    Value widest = entry->second ? beforeMoves(entry->second) : Value();
     if (!widest || originOf(widest) == originOf(finding.op->getOperand(0))) {
       finding.message += ".";
       return;

@@ -1,4 +1,5 @@
 #include "model/capture/Counting.h"
+#include "model/dialect/common/Constants.h"
 #include "model/dialect/common/Names.h"
 #include "model/dialect/tfl/TflOps.h"
 #include "model/formats/tflite/Foreign.h"
@@ -92,6 +93,10 @@ void findUnrunnable(func::FuncOp function, Findings &found) {
          .likeness = titleOf(op)});
   };
   function.walk([&](Operation *op) {
+    // Casts of constants are folded before a model is written.
+    if (isa<tfl::QuantizeOp, tfl::DequantizeOp>(op) &&
+        constantAttr(originOf(op->getOperand(0))))
+      return;
     if (auto custom = dyn_cast<tfl::CustomOp>(op)) {
       found.push_back(needsKernel(op, custom.getCustomCode()));
     } else if (tflite::isWrapped(op) && isCounted(op) &&

@@ -64,6 +64,7 @@ std::optional<Finding> starvedOutputs(const Layer &layer,
     return std::nullopt;
   auto channel = widest - figures.channels.begin();
   return Finding{
+      .harm = Harm::Fault,
       .message = llvm::formatv(
           "{0}'s weights have one scale, {1}, for all channels. Channel {2} "
           "reaches {3} and sets it, which leaves the typical one of the other "
@@ -82,7 +83,8 @@ std::optional<Finding> starvedOutputs(const Layer &layer,
 /// The weights for one input channel set the scale of every output channel.
 std::optional<Finding> starvedInputs(const Layer &layer,
                                      const LayerFigures &figures) {
-  constexpr double kLeastMean = 4;
+  // Trained models that work well come as low as 2.7.
+  constexpr double kLeastMean = 4, kLeastHarmlessMean = 1;
   const std::vector<double> &means = figures.inputMeans;
   if (means.empty() || figures.count < kFewestWeights * int64_t(means.size()))
     return std::nullopt;
@@ -92,6 +94,8 @@ std::optional<Finding> starvedInputs(const Layer &layer,
   if (mean >= kLeastMean || *widest < double(figures.limit) / 2)
     return std::nullopt;
   return Finding{
+      .harm = mean < kLeastHarmlessMean ? Harm::Fault : Harm::Harmless,
+
       .message = llvm::formatv(
           "{0}'s weights for input channel {1} are so large that they set the "
           "scale. Those for a typical input channel average {2} of the {3} "
@@ -114,7 +118,6 @@ bool findFewLevels(const Layer &layer, const LayerFigures &figures,
   for (auto test : {starvedOutputs, starvedInputs})
     if (std::optional<Finding> finding = test(layer, figures)) {
       finding->kind = Kind::FewLevels;
-      finding->harm = Harm::Fault;
       finding->op = layer.op;
       finding->remedy = Remedy::KeepsFunction;
       found.push_back(std::move(*finding));

@@ -48,7 +48,10 @@ bool reads(Operation *op, Operation *producer) {
 
 Finding findingOf(Operation *op, const Trial::Refusal &refusal) {
   const Refused &refused = refusal.refused;
-  bool fuses = isFusion(refusal.rewrite);
+  // An activation of another kind needs an op of its own.
+  bool fuses = isFusion(refusal.rewrite) &&
+               !(refusal.rewrite == "fuse-relu" && refused.culprit == op &&
+                 refused.needsRetraining);
   Finding finding{
       .kind = Kind::NotFused,
       .harm = fuses ? Harm::Cost : Harm::Harmless,

@@ -23,7 +23,7 @@ namespace {
 constexpr double kMostGain = 20, kMostGainFromOutlier = 10,
                  kMostGainIfOffset = 3;
 constexpr double kWidestExponentStep = 1;
-constexpr double kFewestAddedLevels = 4, kFewestJoinedLevels = 24;
+constexpr double kFewestAddedLevels = 8, kFewestJoinedLevels = 24;
 constexpr double kJoinedFactor = 10, kOutputFactor = 32;
 
 /// The evidence, at one op, that a tensor's range is too wide.
@@ -194,17 +194,18 @@ private:
     Value widest = m_reach.widestSignal(op);
     for (Value signal : signalsOf(op)) {
       double width = m_reach.width(signal), levels = width / output.step;
-      Value integers = integersRead(signal);
+      Value integers = integersRead(beforeMoves(signal));
       auto cast = integers.getDefiningOp<tfl::QuantizeOp>();
       if (levels < kFewestJoinedLevels &&
           width * kJoinedFactor < m_reach.width(widest) &&
           !(cast && scaleRead(cast.getInput())))
         note(op->getResult(0),
-             {widest, op, kFewestJoinedLevels / levels,
+             {beforeMoves(widest), op, kFewestJoinedLevels / levels,
               llvm::formatv("Its inputs must share that scale, which {0} sets. "
                             "By its weights and inputs, {1} spans about {2}, "
                             "and so gets {3}.",
-                            mentionTensor(widest), mentionTensor(signal),
+                            mentionTensor(beforeMoves(widest)),
+                            mentionTensor(beforeMoves(signal)),
                             roundText(width), levelsText(levels))});
     }
   }

@@ -67,6 +67,17 @@ Outcome fuseIntoProducer(Operation *relu, RewriterBase &rewriter) {
                  "The " + kind + " now clamps its own result: one op fewer.");
 }
 
+/// Says why an activation of any other kind stays an op.
+Outcome refuseOtherActivation(Operation *op, RewriterBase &) {
+  Operation *producer = op->getOperand(0).getDefiningOp();
+  if (!producer || !canClampItsResult(producer))
+    return NoMatch();
+  return refuse(op,
+                "TFLite's " + titleOf(producer) +
+                    " can apply only ReLU, ReLU6 or a clamp from -1 to 1",
+                true, "Use one of those in its place.");
+}
+
 /// The input of `op`, if that is an `Op` by `constant` which keeps the
 /// input's shape; else null.
 template <class Op> Value inputIfBy(Operation *op, float constant) {
@@ -178,7 +189,10 @@ Outcome recognizeClamp(Operation *op, RewriterBase &rewriter) {
 
 Rewrite fuseRelu() {
   return Rewrite{"fuse-relu", "Fuse a ReLU or ReLU6 into the op before it"}
-      .on<tfl::ReluOp, tfl::Relu6Op, tfl::Relu1Op>(fuseIntoProducer);
+      .on<tfl::ReluOp, tfl::Relu6Op, tfl::Relu1Op>(fuseIntoProducer)
+      .on<tfl::LeakyReluOp, tfl::PReluOp, tfl::EluOp, tfl::GeluOp,
+          tfl::HardSwishOp, tfl::LogisticOp, tfl::TanhOp, tfl::Relu0To1Op>(
+          refuseOtherActivation);
 }
 
 Rewrite fuseHardSwish() {

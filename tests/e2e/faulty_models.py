@@ -181,6 +181,11 @@ CASES = {
         lambda x: tf.concat([tf.tanh(dense(x, "a")), tf.sigmoid(dense(x, "b"))], -1), ROW
     ),
     "concat-with-softmax": Case(lambda x: two_heads(x, tf.nn.relu, tf.nn.softmax)),
+    "concat-after-reshapes": Case(
+        lambda x: two_heads(
+            x, lambda y: tf.reshape(y, (1, -1)), lambda y: tf.reshape(tf.sigmoid(y), (1, -1))
+        )
+    ),
     "concat-of-layers": Case(lambda x: two_heads(x, tf.identity, tf.identity)),
     "outlier-into-conv": Case(lambda x: head(outlier(x, 60), 60)),
     "outlier-through-pool": Case(lambda x: head(pool(outlier(x)))),
@@ -196,7 +201,7 @@ CASES = {
         lambda x: head(tf.tanh(conv(x, "first", 12)) * stretched(12, 7, 100))
     ),
     "large-input-weights": Case(
-        lambda x: dense(tf.tanh(dense(x, "first")), "second", ins=stretched(16, 3, 200)), ROW
+        lambda x: dense(tf.tanh(dense(x, "first")), "second", ins=stretched(16, 3, 1000)), ROW
     ),
     "outlier-at-output": Case(lambda x: tf.reduce_mean(outlier(x, 200), [1, 2])),
     "masked-softmax": Case(masked_softmax, ROW),

@@ -35,6 +35,7 @@ COSTS = {
 OUTLIER = ("wide-range", "conv_2d", "Channel 7 sets that range", False)
 FAULTS = {
     "concat-with-softmax": ("requantize", "quantize", "large's result sets it", False),
+    "concat-after-reshapes": ("requantize", "quantize", "large's result sets it", False),
     "concat-of-layers": ("wide-range", "concatenation", "large's result sets", False),
     "outlier-into-conv": OUTLIER,
     "outlier-through-pool": OUTLIER,

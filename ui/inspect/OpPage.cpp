@@ -112,6 +112,9 @@ void OpPage::showAdvice() {
     if (auto all = findingsAt(*explanation, op); !all.empty())
       finding = all.front();
   }
+  if (finding && answer && answer->harm == wire::Harm::Harmless &&
+      finding->harm != wire::Harm::Harmless)
+    answer = nullptr;
   m_whyNot.set(answer, op, "Why not?", answer ? qt(answer->rewrite) : "");
   m_finding.set(finding, op, finding ? qt(headingOf(*finding)) : "",
                 finding ? qt(severityOf(*finding)) : "");

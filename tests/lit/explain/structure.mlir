@@ -1,5 +1,6 @@
 // RUN: split-file %s %t
 // RUN: irscope explain %t/transposes.mlir --all | FileCheck %s --check-prefix=TRANSPOSES --implicit-check-not=needed
+// RUN: irscope explain %t/other-activation.mlir --op gate | FileCheck %s --check-prefix=GATE
 // RUN: irscope explain %t/loop.mlir | FileCheck %s --check-prefix=LOOP
 // RUN: irscope explain %t/kernels.mlir | FileCheck %s --check-prefix=KERNELS
 // RUN: not irscope explain %t/nan.mlir | FileCheck %s --check-prefix=NAN
@@ -20,6 +21,17 @@ func.func @main(%x: !a, %y: !a) -> (!a, !a) {
   %4 = "tfl.softmax"(%3) {beta = 1.0 : f32} : (!b) -> !b
   %5 = "tfl.transpose"(%4, %p) : (!b, tensor<2xi32>) -> !a loc("needed")
   return %2, %5 : !a, !a
+}
+
+// GATE:      harmless: not-fused at #1 gate
+// GATE-NEXT: TFLite's Add can apply only ReLU
+
+//--- other-activation.mlir
+!t = tensor<2xf32>
+func.func @main(%x: !t) -> !t {
+  %0 = "tfl.add"(%x, %x) {fused_activation_function = "NONE"} : (!t, !t) -> !t
+  %1 = "tfl.logistic"(%0) : (!t) -> !t loc("gate")
+  return %1 : !t
 }
 
 // LOOP:      cost: unrolled-loop at #0 turn
