@@ -117,8 +117,9 @@ void Document::open(const wire::SourceT &source, wire::StepId step) {
 void Document::editSource(const std::function<void(wire::SourceT &)> &edit) {
   m_parts->edit([&](Settings &settings) {
     edit(settings.source);
-    // These are tied to the steps of one pipeline.
-    if (settings.source.pipeline != source().pipeline ||
+    // These are tied to the steps of one pipeline, which may grow at its end.
+    if (!(settings.source.pipeline + ",")
+             .starts_with(source().pipeline + ",") ||
         settings.source.fixes != source().fixes) {
       settings.source.options.clear();
       settings.source.tracedSteps.clear();
