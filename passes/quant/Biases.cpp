@@ -70,12 +70,12 @@ bool isBias(OpOperand &use) {
       llvm::map_range(biasesOf(use.getOwner()), std::mem_fn(&Bias::use)), &use);
 }
 
-Outcome scaleBias(const Bias &bias, RewriterBase &rewriter, bool floatSteps) {
+std::optional<Outcome> refuseIfTooLarge(const Bias &bias,
+                                        quant::QuantizedType scale) {
   Operation *op = bias.use->getOwner();
-  quant::QuantizedType scale = bias.scale(floatSteps);
-  std::optional<Tensor> data = scale ? floatValues(bias) : std::nullopt;
+  std::optional<Tensor> data = floatValues(bias);
   if (!data)
-    return NoMatch();
+    return std::nullopt;
   std::vector<double> steps = quantizationOf(scale)->scales;
   if (steps.size() > 1 && data->size() < int64_t(steps.size()))
     return refuse(op, "its bias does not have a value for each channel");
@@ -85,6 +85,16 @@ Outcome scaleBias(const Bias &bias, RewriterBase &rewriter, bool floatSteps) {
       return refuse(op, "its bias " + numberText(value) +
                             " does not fit in int32 at scale " +
                             numberText(step));
+  return std::nullopt;
+}
+
+Outcome scaleBias(const Bias &bias, RewriterBase &rewriter, bool floatSteps) {
+  Operation *op = bias.use->getOwner();
+  quant::QuantizedType scale = bias.scale(floatSteps);
+  if (!scale || !floatValues(bias))
+    return NoMatch();
+  if (std::optional<Outcome> refusal = refuseIfTooLarge(bias, scale))
+    return *refusal;
   giveScale(rewriter, *bias.use, scale);
   return applied(
       op, gaveText(bias.use->get(), scale),

@@ -22,6 +22,9 @@ struct Bias {
 llvm::SmallVector<Bias, 1> biasesOf(mlir::Operation *op);
 bool isBias(mlir::OpOperand &use);
 
+/// A refusal if a constant bias cannot be stored with this scale.
+std::optional<Outcome> refuseIfTooLarge(const Bias &bias,
+                                        mlir::quant::QuantizedType scale);
 /// Gives a constant bias its scale.
 Outcome scaleBias(const Bias &bias, mlir::RewriterBase &rewriter,
                   bool floatSteps);

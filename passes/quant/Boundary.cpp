@@ -8,6 +8,8 @@
 #include "passes/quant/Scales.h"
 #include "passes/rewrite/Recorder.h"
 
+#include "mlir/IR/TypeUtilities.h"
+
 using namespace mlir;
 
 namespace irscope {
@@ -80,6 +82,17 @@ Outcome giveIntegers(RewriterBase &rewriter, func::FuncOp function,
       "The caller now dequantizes it, with " + scaleText(scale) + ".");
 }
 
+/// A caller who asked for integers must not get floats unawares.
+void warnOfFloats(func::FuncOp function, TypeRange types, StringRef side,
+                  StringRef wanted) {
+  if (wanted != "float32" && llvm::any_of(types, [](Type type) {
+        return getElementTypeOrSelf(type).isF32();
+      }))
+    emitWarning(function.getLoc())
+        << "an " << side << " of " << function.getName() << " stays float32: "
+        << "the model does not compute in " << wanted << " there";
+}
+
 bool isEntry(func::FuncOp function) {
   auto names = function->getAttrOfType<DictionaryAttr>("tf.entry_function");
   return function.getName() == "main" || (names && !names.empty());
@@ -119,13 +132,21 @@ Phase integerBoundary(std::string inputType, std::string outputType,
         if (!function.isPublic() || !function.getBody().hasOneBlock() ||
             !function.symbolKnownUseEmpty(function->getParentOp()))
           return;
-        if (!entriesOnly || isEntry(function))
-          changeBoundary(function, recorder, inputType, outputType);
-        else if (inputType != "float32" || outputType != "float32")
-          emitWarning(function.getLoc())
-              << "the inputs and outputs of " << function.getName()
-              << " keep their types: it is not called main, and has no "
-                 "tf.entry_function attribute";
+        if (entriesOnly && !isEntry(function)) {
+          if (inputType != "float32" || outputType != "float32")
+            emitWarning(function.getLoc())
+                << "the inputs and outputs of " << function.getName()
+                << " keep their types: it is not called main, and has no "
+                   "tf.entry_function attribute";
+          return;
+        }
+        changeBoundary(function, recorder, inputType, outputType);
+        if (entriesOnly && !recorder.finished()) {
+          warnOfFloats(function, function.getArgumentTypes(), "input",
+                       inputType);
+          warnOfFloats(function, function.getResultTypes(), "output",
+                       outputType);
+        }
       });
 }
 

@@ -47,11 +47,7 @@ Value scaledConstant(RewriterBase &rewriter, Value constant,
         constant.getDefiningOp()->getNextNode() == quantize &&
         quantize->getNextNode() == shared)
       return shared;
-  Operation *last = constant.getDefiningOp();
-  while (isCastOrRange(last->getNextNode()) &&
-         last->getNextNode()->getOperand(0) == last->getResult(0))
-    last = last->getNextNode();
-  rewriter.setInsertionPointAfter(last);
+  insertAfterCasts(rewriter, constant);
   Value copy = rewriter.clone(*constant.getDefiningOp())->getResult(0);
   return createCasts(rewriter, copy, scale);
 }
@@ -142,6 +138,14 @@ SmallVector<OpOperand *> floatOperands(Operation *op) {
 SmallVector<Value> floatResults(Operation *op) {
   return SmallVector<Value>(
       llvm::make_filter_range(op->getResults(), isFloatTensor));
+}
+
+void insertAfterCasts(OpBuilder &builder, Value value) {
+  builder.setInsertionPointAfterValue(value);
+  for (Operation *next = &*builder.getInsertionPoint();
+       isCastOrRange(next) && originOf(next->getOperand(0)) == originOf(value);
+       next = next->getNextNode())
+    builder.setInsertionPointAfter(next);
 }
 
 tfl::QuantizeOp createQuantize(OpBuilder &builder, Value value,

@@ -10,6 +10,8 @@ namespace irscope {
 /// Marks a Quantize that a pass added, and that may go if no integer op comes
 /// to need it. The others are part of what the model computes.
 constexpr llvm::StringLiteral kVolatile = "volatile";
+/// Marks a Quantize to which a scale of the model's own was passed on.
+constexpr llvm::StringLiteral kPropagated = "propagated";
 
 /// A value's element type, if that is uniformly quantized; else null.
 mlir::quant::QuantizedType scaleOf(mlir::Value value);
@@ -29,6 +31,8 @@ bool isFloatTensor(mlir::Value value);
 llvm::SmallVector<mlir::OpOperand *> floatOperands(mlir::Operation *op);
 llvm::SmallVector<mlir::Value> floatResults(mlir::Operation *op);
 
+/// Moves the insertion point to after `value` and the casts that follow it.
+void insertAfterCasts(mlir::OpBuilder &builder, mlir::Value value);
 /// A Quantize of `value`, named after it, at the insertion point.
 tfl::QuantizeOp createQuantize(mlir::OpBuilder &builder, mlir::Value value,
                                mlir::quant::QuantizedType scale);

@@ -117,6 +117,8 @@ Table readTable(const PassOptions &options, MLIRContext *context) {
     graphdef::parseText(*llvm::MemoryBuffer::getMemBuffer(
                             text.empty() ? tableFlag().getValue() : text),
                         message, context);
+  if (message.entries().empty())
+    throw Error("the table has no entries; give it in stats or stats-file");
   return Table(message);
 }
 

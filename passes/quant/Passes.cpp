@@ -3,8 +3,11 @@
 namespace irscope {
 
 std::vector<PassSpec> quantizationPasses() {
-  return {importStats(),  prepareQuantize(), defaultRanges(),
-          postQuantize(), modifyIoNodes(),   removeCasts()};
+  std::vector<PassSpec> passes{importStats(),   prepareQuantize(),
+                               defaultRanges(), postQuantize(),
+                               modifyIoNodes(), removeCasts()};
+  llvm::append_range(passes, strictCastPasses());
+  return passes;
 }
 
 } // namespace irscope

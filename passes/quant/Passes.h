@@ -21,6 +21,9 @@ PassSpec modifyIoNodes();
 PassSpec defaultRanges();
 /// quant-import-stats: notes ranges that were measured elsewhere.
 PassSpec importStats();
+/// tfl-propagate-qsv, tfl-bias-quantizer and tfl-fuse-qdq: for a model whose
+/// own casts say all that is to be quantized.
+std::vector<PassSpec> strictCastPasses();
 
 std::vector<PassSpec> quantizationPasses();
 

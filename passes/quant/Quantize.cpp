@@ -104,7 +104,8 @@ Outcome quantizeOp(Operation *op, RewriterBase &rewriter,
 }
 
 /// quantize(dequantize(x))  ->  x, or a requantize of x
-Outcome mergeCasts(tfl::QuantizeOp quantize, RewriterBase &rewriter) {
+Outcome merge(tfl::QuantizeOp quantize, RewriterBase &rewriter,
+              bool keepsSharedScales) {
   Value input = quantize.getInput();
   Value integers = integersRead(input);
   quant::QuantizedType scale = scaleOf(quantize.getOutput());
@@ -117,17 +118,23 @@ Outcome mergeCasts(tfl::QuantizeOp quantize, RewriterBase &rewriter) {
                    "It already has " + scaleText(scale) + ".");
   }
 
+  auto isNeeded = [&](Operation *producer) {
+    return keepsSharedScales && producer && sharesScale(producer);
+  };
   Value source = integers;
   if (auto first = integers.getDefiningOp<tfl::QuantizeOp>();
       first && first->hasOneUse() && input.hasOneUse() &&
-      isFloatTensor(first.getInput()))
+      isFloatTensor(first.getInput()) &&
+      !isNeeded(first.getInput().getDefiningOp()))
     source = first.getInput();
   else if (integers == input ||
            !(constantAttr(integers) || canRequantize(scaleOf(integers), scale)))
     return NoMatch();
   std::string skipped = scaleText(scaleOf(integers));
-  rewriter.modifyOpInPlace(quantize,
-                           [&] { quantize.getInputMutable().set(source); });
+  rewriter.modifyOpInPlace(quantize, [&] {
+    quantize.getInputMutable().set(source);
+    quantize->removeAttr(kPropagated);
+  });
   return applied(
       quantize, "Took " + name + " straight to " + scaleText(scale) + ".",
       source == integers ? "One Quantize converts from " + skipped +
@@ -161,9 +168,7 @@ std::vector<Phase> phasesFor(const PassOptions &given,
   // What is left to float ops is known only when all others have had their
   // turn.
   llvm::append_range(phases, hybridPhases);
-  phases.push_back(
-      {{Rewrite{"merge-casts", "Merge a Quantize with the casts before it"}
-            .on<tfl::QuantizeOp>(mergeCasts)}});
+  phases.push_back({{mergeCasts(/*keepsSharedScales=*/false)}});
   if (!options.isDynamic && mode != "Strict")
     phases.push_back({{keepConstantsFloat()}});
   phases.push_back(hoistConstants());
@@ -173,6 +178,13 @@ std::vector<Phase> phasesFor(const PassOptions &given,
 }
 
 } // namespace
+
+Rewrite mergeCasts(bool keepsSharedScales) {
+  return Rewrite{"merge-casts", "Merge a Quantize with the casts before it"}
+      .on<tfl::QuantizeOp>([=](tfl::QuantizeOp op, RewriterBase &rewriter) {
+        return merge(op, rewriter, keepsSharedScales);
+      });
+}
 
 Blocklists::Blocklists(const PassOptions &options)
     : kinds(options.get<Strings>("ops-blocklist")),

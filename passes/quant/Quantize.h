@@ -24,6 +24,9 @@ struct QuantizeOptions {
   double tolerance;
 };
 
+/// With `keepsSharedScales`, an op that does not rescale keeps the Quantize
+/// that it will need to compute in integers.
+Rewrite mergeCasts(bool keepsSharedScales);
 Rewrite keepConstantsFloat();
 Rewrite quantizeConstants(const QuantizeOptions &options);
 

@@ -82,7 +82,9 @@ OPS = {
     "less": lambda x: tf.where(x < 0, x * 0.5, x),
     "less_equal": lambda x: tf.where(x <= 0, x * 0.5, x),
     "broadcast": lambda x: tf.broadcast_to(x, [3, 4, 4, 4]),
-    "batch_to_space": lambda x: tf.batch_to_space(tf.reshape(x, [4, 2, 2, 4]), [2, 2], [[0, 0]] * 2),
+    "batch_to_space": lambda x: tf.batch_to_space(
+        tf.reshape(x, [4, 2, 2, 4]), [2, 2], [[0, 0]] * 2
+    ),
     "top_k": lambda x: tf.math.top_k(x, 2).values,
     "arg_max": lambda x: tf.gather(x, tf.argmax(tf.reduce_sum(x * 0 + ROW, [0, 1, 2])), axis=3),
 }
@@ -99,8 +101,12 @@ class IntegerOpsTest(ConversionTest):
     def setUpClass(cls):
         """One model, in which each op has an input and an output of its own."""
         function = tf.function(lambda **given: {name: OPS[name](x) for name, x in given.items()})
-        concrete = function.get_concrete_function(**{name: tf.TensorSpec(SHAPE, name=name) for name in OPS})
-        cls.float = tf.lite.TFLiteConverter.from_concrete_functions([concrete], tf.Module()).convert()
+        concrete = function.get_concrete_function(
+            **{name: tf.TensorSpec(SHAPE, name=name) for name in OPS}
+        )
+        cls.float = tf.lite.TFLiteConverter.from_concrete_functions(
+            [concrete], tf.Module()
+        ).convert()
 
     def check(self, samples, is_close):
         source, data = self.scratch / "float.tflite", self.scratch / "data.npz"

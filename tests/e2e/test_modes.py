@@ -5,7 +5,17 @@ import unittest
 
 import numpy as np
 import tensorflow as tf
-from support import CORPUS, KERNEL_SETS, KERNELS, SHARED, ConversionTest, attempt, op_count, run, sqnr_db
+from support import (
+    CORPUS,
+    KERNEL_SETS,
+    KERNELS,
+    SHARED,
+    ConversionTest,
+    attempt,
+    op_count,
+    run,
+    sqnr_db,
+)
 from tensorflow.lite.python import schema_py_generated as schema
 
 sys.path.append(str(SHARED / "tools"))
@@ -125,7 +135,10 @@ class ModesTest(ConversionTest):
                 with oracle.quiet():
                     converted = tensorflows(source, **settings)
                 theirs.write_bytes(converted)
-                if converted and attempt(run, theirs, evaluation(folder)[0][:1], KERNELS.AUTO) is not None:
+                if (
+                    converted
+                    and attempt(run, theirs, evaluation(folder)[0][:1], KERNELS.AUTO) is not None
+                ):
                     self.assert_as_good(folder, pipeline, ours, theirs, judges)
                 else:
                     self.assert_runs(folder, pipeline, ours, least_db=30)

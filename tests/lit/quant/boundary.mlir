@@ -9,6 +9,7 @@
 // WHY-DAG: the model computes in int8 there, which cannot be passed as int16
 // WHY-DAG: input 0 is also read in float
 // WHY-DAG: the inputs and outputs of float_ops keep their types: it is not called main
+// WHY-DAG: an input of integer_op stays float32: the model does not compute in int16 there
 // USAGE: test-io-types wants two of
 !f = tensor<2xf32>
 !q = tensor<2x!quant.uniform<i8:f32, 0.5:-3>>
