@@ -19,7 +19,8 @@ conformance_test(optimize-others 0.98
 conformance_test(lower 1 prepare-tf prepare-tf-fake-quant support-passes)
 conformance_test(legalize 0.985 legalize-tf)
 conformance_test(dilated-conv 0.8 dilated-conv)
-conformance_test(quantize 0.95 default-quant-params import-quant-stats modify-io-nodes
+conformance_test(strict-qdq 0.95 quantize-strict-qdq)
+conformance_test(quantize 1 default-quant-params import-quant-stats modify-io-nodes
   post-quantize prepare-quantize prepare-quantize-post-training quantize)
 conformance_test(weights 1 decompose-hybrid-quantization prepare-quantize-dynamic-range
   quantize-dynamic-range tf-to-quant)

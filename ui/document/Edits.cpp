@@ -47,6 +47,8 @@ QString describeSource(const wire::SourceT &was, const wire::SourceT &is) {
   if (was.integerIo != is.integerIo)
     return is.integerIo ? "use integer inputs and outputs"
                         : "use float inputs and outputs";
+  if (was.editedText != is.editedText)
+    return is.editedText.empty() ? "go back to the file" : "edit the source";
   if (was.chunk != is.chunk)
     return "show another chunk";
   return isSameSource(was, is) ? "" : "change the settings";

@@ -33,9 +33,10 @@ baselineFor(const Comparison &comparison, const wire::SourceT &source,
   if (comparison.kind == Comparison::Toggled)
     setInEffect(*baseline, comparison.toggled,
                 !isInEffect(source, comparison.toggled));
-  else if (comparison.kind == Comparison::EarlierVersion)
+  else if (comparison.kind == Comparison::EarlierVersion) {
     baseline->files = earlierFiles;
-  else
+    baseline->editedText.clear();
+  } else
     baseline.reset();
   return baseline;
 }

@@ -78,7 +78,10 @@ void Sharing::copyIr() {
 
 void Sharing::copyCommandLine() {
   copyText(commandLineOf(m_document, m_panels.panel(), m_panels.tab()),
-           "the command line");
+           m_document.source().editedText.empty()
+               ? "the command line"
+               : "the command line, without your edit of the source: save that "
+                 "to the file, or share a workspace");
 }
 
 void Sharing::saveReproducer(const QString &path) {
