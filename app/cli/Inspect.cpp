@@ -86,6 +86,7 @@ void summarize(const Invocation &invocation, Session &session) {
     if (graph->parent < 0)
       functions += toJson(graph->name);
 
+  const wire::StepT &step = *session.timeline().steps[session.step().pass()];
   if (invocation.json) {
     QJsonObject counts;
     for (const auto &[kind, count] : opCounts(*snapshot))
@@ -93,6 +94,7 @@ void summarize(const Invocation &invocation, Session &session) {
     QJsonObject summary(
         {{"format", toJson(session.timeline().format)},
          {"step", toJson(wire::stepText(session.step()))},
+         {"view_only", step.viewOnly},
          {"ops", qint64(snapshot->opCount)},
          {"op_counts", counts},
          {"functions", QJsonArray::fromStringList(functions)},
@@ -103,10 +105,11 @@ void summarize(const Invocation &invocation, Session &session) {
       summary["op_list"] = opsJson(*snapshot, costs);
     return printJson(summary);
   }
-  const wire::StepT &step = *session.timeline().steps[session.step().pass()];
   printLine(step.isFile
                 ? step.pass + ": " + step.summary
                 : "step " + wire::stepText(session.step()) + ": " + step.pass);
+  if (step.viewOnly)
+    printLine("This state is view-only: it cannot be run or exported.");
   std::vector<std::vector<std::string>> rows;
   for (const auto *side : {&inputs, &outputs})
     for (const auto &[name, type] : *side)

@@ -46,6 +46,11 @@ private:
 
 } // namespace
 
+std::string nestedTooDeep() {
+  return "regions, types or attributes are nested over " +
+         std::to_string(kDeepestNesting) + " deep, which is the limit";
+}
+
 LogicalResult checkTypeNesting(ModuleOp module) {
   Extents extents;
   Extent last;

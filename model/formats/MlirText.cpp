@@ -1,6 +1,9 @@
 #include "model/formats/MlirText.h"
 
 #include "model/formats/Limits.h"
+#include "model/formats/PlainText.h"
+#include "model/formats/RunLines.h"
+#include "model/formats/tolerant/Tolerant.h"
 
 #include "mlir/Parser/Parser.h"
 #include "llvm/Support/Regex.h"
@@ -22,7 +25,8 @@ bool isBlankOrComment(StringRef line) {
 bool startsIr(StringRef line) {
   static const llvm::Regex start(
       R"(^(module( |\{|$)|\{-#|[#!][A-Za-z_][-A-Za-z0-9_.$]* *=|%[^ ]+.* = |)"
-      R"("[A-Za-z_0-9]+\.[^" ]+" *\(|[a-z_]+(\.[a-z_0-9]+)+ +([a-z_]+ +)*[@{%]))");
+      R"("[A-Za-z_0-9]+\.[^" ]+" *\(|[a-z_][a-z_0-9]*(\.[A-Za-z_0-9]+)+)"
+      R"(( +([a-z_]+ +)*[@{%"]|[ (].*\{[[:space:]]*$)))");
   return start.match(line.ltrim().take_front(200));
 }
 
@@ -31,12 +35,24 @@ bool endsIr(StringRef line) {
   return line.starts_with("}") || line.starts_with("#-}") || startsIr(line);
 }
 
+/// Whether `line` is the rest of an op that `before` left unfinished.
+bool goesOn(StringRef before, StringRef line) {
+  before = before.rtrim();
+  return !before.empty() && !line.trim().empty() &&
+         (StringRef(",([{<:=").contains(before.back()) ||
+          StringRef(":)]>").contains(line.ltrim().front()) ||
+          before.ends_with("->") || line.ltrim().starts_with("->"));
+}
+
 /// The lines from the first that can begin IR to the last that can end it.
 Lines withoutSurroundings(Lines lines) {
   lines = lines.drop_until(startsIr);
-  while (!lines.empty() && !endsIr(lines.back()))
-    lines = lines.drop_back();
-  return lines;
+  size_t count = lines.size();
+  while (count && !endsIr(lines[count - 1]))
+    --count;
+  while (count < lines.size() && goesOn(lines[count - 1], lines[count]))
+    ++count;
+  return lines.take_front(count);
 }
 
 std::vector<Lines> splitChunks(Lines lines) {
@@ -94,7 +110,8 @@ public:
         m_verify(verify) {
     StringRef text = file.getBuffer();
     text.consume_front("\xef\xbb\xbf");
-    text.split(m_lines, text.contains('\n') ? '\n' : '\r');
+    m_plain = plainText(text);
+    (m_plain ? StringRef(*m_plain) : text).split(m_lines, '\n');
   }
 
   ReadResult read(unsigned index) {
@@ -109,7 +126,9 @@ public:
     result.module = index < chunks.size()
                         ? readChunk(chunks[index])
                         : ModuleOp::create(UnknownLoc::get(&m_context));
-    result.offeredPipeline = m_pipeline;
+    result.offeredPipeline =
+        m_pipeline.empty() ? pipelineOfRunLines(m_lines) : m_pipeline;
+    result.originalText = std::move(m_originalText);
     return result;
   }
 
@@ -119,7 +138,9 @@ private:
                                1);
   }
 
-  OwningOpRef<ModuleOp> parse(Lines lines) {
+  enum class Parser : bool { Exact, Tolerant };
+
+  OwningOpRef<ModuleOp> parse(Lines lines, Parser parser) {
     size_t skipped = lines.data() - m_lines.data();
     auto buffer = llvm::WritableMemoryBuffer::getNewUninitMemBuffer(
         skipped + (lines.back().end() - lines.front().begin()), m_name);
@@ -129,22 +150,53 @@ private:
                            (line.begin() - lines.front().begin()));
     llvm::SourceMgr sources;
     sources.AddNewSourceBuffer(std::move(buffer), {});
-    ParserConfig config(&m_context, m_verify == Verify::Now);
+    ParserConfig config(&m_context,
+                        m_verify == Verify::Now && parser == Parser::Exact);
     config.attachResourceParser(
         "mlir_reproducer", [this](AsmParsedResourceEntry &entry) {
           if (entry.getKey() == "pipeline")
             m_pipeline = entry.parseAsString().value_or("");
           return success();
         });
-    return parseSourceFile<ModuleOp>(sources, config);
+    return parser == Parser::Exact ? parseSourceFile<ModuleOp>(sources, config)
+                                   : tolerant::read(sources, config);
+  }
+
+  /// By general rules only if an op of another dialect stops MLIR's parser.
+  OwningOpRef<ModuleOp> parse(Lines lines) {
+    std::optional<Location> foreign;
+    std::string dialect;
+    {
+      ScopedDiagnosticHandler watch(&m_context, [&](Diagnostic &diagnostic) {
+        std::string message = diagnostic.str();
+        auto [name, rest] =
+            StringRef(message).split("' not found for custom op");
+        if (!rest.empty()) {
+          foreign = diagnostic.getLocation();
+          dialect = name.split('`').second;
+        }
+        return success(foreign.has_value());
+      });
+      if (auto module = parse(lines, Parser::Exact); module || !foreign)
+        return module;
+    }
+    OwningOpRef<ModuleOp> module = parse(lines, Parser::Tolerant);
+    if (!module)
+      return {};
+    m_originalText = std::string(lines.data() - m_lines.data(), '\n') +
+                     std::string(lines.front().begin(), lines.back().end());
+    // Each of a dump's many prints would say the same.
+    if (m_verify == Verify::Now)
+      emitRemark(*foreign) << "view-only: irscope does not link the dialect '"
+                           << dialect << "', so it read such ops by general "
+                           << "rules, and may have guessed their types";
+    return module;
   }
 
   OwningOpRef<ModuleOp> readChunk(Lines lines) {
     Lines ir = withoutSurroundings(lines);
     if (const StringRef *line = firstLineTooDeep(ir.empty() ? lines : ir)) {
-      emitError(locationOf(line))
-          << "regions, types or attributes are nested over " << kDeepestNesting
-          << " deep, which is the limit";
+      emitError(locationOf(line), nestedTooDeep());
       return {};
     }
     const StringRef *skipped = llvm::find_if(lines, [&](const StringRef &line) {
@@ -156,7 +208,8 @@ private:
     {
       // The lines may be IR after all, of a form that startsIr does not know.
       ScopedDiagnosticHandler quiet(&m_context, [](Diagnostic &) {});
-      if (auto module = firstLineTooDeep(lines) ? nullptr : parse(lines))
+      if (auto module =
+              firstLineTooDeep(lines) ? nullptr : parse(lines, Parser::Exact))
         return module;
     }
     OwningOpRef<ModuleOp> module = parse(ir);
@@ -168,7 +221,9 @@ private:
   StringRef m_name;
   MLIRContext &m_context;
   Verify m_verify;
+  std::optional<std::string> m_plain;
   SmallVector<StringRef, 0> m_lines;
+  std::string m_originalText;
   /// Of a crash reproducer.
   std::string m_pipeline;
 };

@@ -10,7 +10,8 @@ namespace irscope {
 enum class Verify : bool { Later, Now };
 
 /// One chunk of MLIR text as people save it: with a BOM, or with log lines or
-/// page text around the IR. Locations keep the file's own line numbers.
+/// page text around the IR. Locations keep the file's own line numbers. Custom
+/// syntax of a dialect that is not linked gives a module that is view-only.
 ReadResult readMlirText(const llvm::MemoryBuffer &file,
                         mlir::MLIRContext &context, unsigned chunk,
                         Verify verify = Verify::Now);

@@ -1,5 +1,6 @@
 #include "model/formats/Read.h"
 
+#include "model/dialect/common/Foreign.h"
 #include "model/dialect/tfgraph/Calls.h"
 #include "model/formats/Companions.h"
 #include "model/formats/Limits.h"
@@ -161,6 +162,8 @@ ReadResult readModel(const std::shared_ptr<llvm::MemoryBuffer> &file,
 }
 
 void adoptModule(ModuleOp module) {
+  if (isViewOnly(module))
+    return;
   tf::exposeProperties(module);
   tolerateRuntimeFaults(module);
 }

@@ -24,8 +24,10 @@ struct ReadResult {
   mlir::OwningOpRef<mlir::ModuleOp> module;
   llvm::StringRef format;
   unsigned chunks = 1;
-  /// A pipeline that the file names, as a crash reproducer does.
+  /// A pipeline that the file names, as a crash reproducer or a lit test does.
   std::string offeredPipeline = {};
+  /// Of a module that is view-only: the IR that it was read from.
+  std::string originalText = {};
 };
 
 /// Reads a model of any kind, which is told from its content and not its name.

@@ -2,6 +2,7 @@
 
 #include "model/capture/Counting.h"
 #include "model/dialect/common/Constants.h"
+#include "model/dialect/common/Foreign.h"
 #include "model/dialect/common/Names.h"
 #include "model/formats/Read.h"
 #include "passes/timeline/Diagnostics.h"
@@ -27,6 +28,8 @@ void forEachIdentified(ModuleOp module, function_ref<void(Operation *)> visit) {
 
 /// Functions that were printed without their module may name absent symbols.
 LogicalResult verifyState(ModuleOp module, bool isComplete) {
+  if (isViewOnly(module))
+    return success();
   if (isComplete)
     return verify(module);
   return success(llvm::all_of(
@@ -153,8 +156,10 @@ void DumpReader::read(unsigned step) {
   Checkpoint &checkpoint = m_inputs.steps[step];
   m_records.push_back({step ? m_records.back().owner : 0});
   checkpoint.step.status = wire::Status::Done;
-  if (step > 0)
+  if (step > 0) {
     checkpoint.step.ops = m_inputs.steps[step - 1].step.ops;
+    checkpoint.step.viewOnly = m_inputs.steps[step - 1].step.viewOnly;
+  }
   if (told.outcome == dump::Step::Failed)
     return fail(step, told.note);
   if (told.outcome == dump::Step::Missing)
@@ -213,6 +218,7 @@ void DumpReader::accept(unsigned step, Draft draft, const State *before) {
   auto state = std::make_shared<State>(std::move(draft), m_inputs.viewpoint);
   Checkpoint &checkpoint = m_inputs.steps[step];
   checkpoint.step.ops = countOps(state->module());
+  checkpoint.step.viewOnly = isViewOnly(state->module());
   checkpoint.measure = measureOf(state->capture(), 0);
   if (before) {
     checkpoint.step.changed = true;

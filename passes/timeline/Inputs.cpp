@@ -5,6 +5,7 @@
 #include "model/cost/Cost.h"
 #include "model/data/ImageFolder.h"
 #include "model/dialect/common/Entry.h"
+#include "model/dialect/common/Foreign.h"
 #include "model/formats/Companions.h"
 #include "model/formats/Read.h"
 #include "passes/catalog/Dialects.h"
@@ -28,6 +29,7 @@ uint64_t stampOf(const wire::SourceT &source, bool isCompared) {
     for (const std::string &file : filesOfModel(path))
       hash.add(irscope::stampOf(file));
   hash.add(irscope::stampOf(source.debugInfo)).add(source.optTool);
+  hash.add(source.editedText);
   for (const auto *names : {&source.inputNodes, &source.outputNodes}) {
     hash.add(names->size());
     for (const std::string &name : *names)
@@ -50,14 +52,39 @@ const DialectRegistry &allDialects() {
   return registry;
 }
 
-/// A file that irscope cannot read may be in dialects that the user's tool can.
-Printed printedByTool(const wire::SourceT &source, const std::string &path) {
-  if (source.optTool.empty() || source.chunk)
+bool isEdited(const wire::SourceT &source, unsigned step) {
+  return step == 0 && !source.editedText.empty();
+}
+
+Printed scratchOf(StringRef text) {
+  return llvm::expectedToOptional(dump::ScratchFile::holding(text))
+      .value_or(nullptr);
+}
+
+/// Has the user's tool read what irscope could not, or could only guess at.
+/// Returns what the tool is given next.
+Printed readWithTool(const wire::SourceT &source, unsigned step,
+                     ReadResult &read, MLIRContext &context) {
+  if (source.optTool.empty() ||
+      (read.module ? read.originalText.empty() : source.chunk))
     return nullptr;
+  Printed text = read.module              ? scratchOf(read.originalText)
+                 : isEdited(source, step) ? scratchOf(source.editedText)
+                                          : nullptr;
   std::optional<Tool> tool =
       llvm::expectedToOptional(Tool::find(source.optTool));
-  return tool ? llvm::expectedToOptional(tool->print(path)).value_or(nullptr)
-              : nullptr;
+  std::optional<Printed> printed;
+  if (tool)
+    printed = llvm::expectedToOptional(
+        tool->print(text ? text->path() : source.files[step]));
+  ScopedDiagnosticHandler quiet(&context, [](Diagnostic &) {});
+  OwningOpRef<ModuleOp> module =
+      printed ? Tool::read(*printed, context) : nullptr;
+  if (!module)
+    return text;
+  read.module = std::move(module);
+  read.format = "MLIR text";
+  return *printed;
 }
 
 llvm::Error refuse(const std::string &file, const std::string &cause) {
@@ -104,7 +131,8 @@ ImageOptions imageOptionsOf(const wire::SourceT &source) {
 Inputs::Inputs(const wire::SourceT &source, bool isCompared, bool readsWeights)
     : context(allDialects(), MLIRContext::Threading::DISABLED),
       descriptions(readsWeights), viewpoint{descriptions, source.signature},
-      paths(source.files), stamp(stampOf(source, isCompared)) {
+      paths(source.files), editedText(source.editedText),
+      stamp(stampOf(source, isCompared)) {
   context.allowUnregisteredDialects();
   context.printOpOnDiagnostic(false);
   DialectRegistry ours;
@@ -130,18 +158,18 @@ llvm::Error Inputs::readFile(const wire::SourceT &source, unsigned step,
   for (const auto &input : source.inputShapes)
     options.inputShapes[input->name] = input->shape;
 
-  DiagnosticLog log(context, paths, step);
-  ReadResult read = readModel(path, context, options);
-  Checkpoint file;
-  if (!read.module) {
-    llvm::Error fault = log.takeError(path);
-    file.printed = printedByTool(source, path);
-    if (file.printed)
-      read = {Tool::read(file.printed, context), "MLIR text"};
-    if (!read.module)
-      return fault;
-    llvm::consumeError(std::move(fault));
-  }
+  DiagnosticLog log(context, paths, step, editedText);
+  ReadResult read =
+      isEdited(source, step)
+          ? readModel(llvm::MemoryBuffer::getMemBuffer(source.editedText, path),
+                      context, options)
+          : readModel(path, context, options);
+  llvm::Error fault =
+      read.module ? llvm::Error::success() : log.takeError(path);
+  Checkpoint file{.printed = readWithTool(source, step, read, context)};
+  if (!read.module)
+    return fault;
+  llvm::consumeError(std::move(fault));
   if (!source.signature.empty() &&
       !findSignature(*read.module, source.signature)) {
     emitError(UnknownLoc::get(&context))
@@ -152,6 +180,11 @@ llvm::Error Inputs::readFile(const wire::SourceT &source, unsigned step,
   file.step.pass = path;
   file.step.summary = read.format;
   file.step.isFile = true;
+  file.step.viewOnly = isViewOnly(*read.module);
+  if (isEdited(source, step))
+    file.step.summary += ", edited";
+  if (file.step.viewOnly)
+    file.step.summary += ", view-only";
   file.step.status = wire::Status::Done;
   file.step.ops = countOps(*read.module);
   Draft draft{std::move(read.module)};
@@ -171,6 +204,10 @@ llvm::Error Inputs::readFile(const wire::SourceT &source, unsigned step,
   file.step.changed =
       step > 0 && noteDifferences(*last, *file.state, file.step);
   file.diagnostics = log.take(file.state.get());
+  if (!read.originalText.empty() && !file.step.viewOnly)
+    std::erase_if(file.diagnostics, [](const wire::DiagnosticT &said) {
+      return said.message.starts_with("view-only");
+    });
   last = file.state;
   steps.push_back(std::move(file));
   return llvm::Error::success();
@@ -183,6 +220,8 @@ Inputs::read(const wire::SourceT &source, const Report &report, bool isCompared,
     return llvm::createStringError("no file was given");
   for (auto [step, path] : llvm::enumerate(source.files)) {
     report({.step = uint32_t(step), .pass = path});
+    if (isEdited(source, step))
+      continue;
     llvm::Expected<std::optional<dump::Dump>> dump = dump::openDump(path);
     if (!dump)
       return refuse(path, llvm::toString(dump.takeError()));

@@ -73,6 +73,8 @@ public:
   Descriptions descriptions;
   Viewpoint viewpoint;
   std::vector<std::string> paths;
+  /// What is read in place of the first of them, if anything.
+  std::string editedText;
   uint64_t stamp;
   /// One for each file; or for a dump's input, and each of its passes.
   std::vector<Checkpoint> steps;

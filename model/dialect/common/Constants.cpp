@@ -1,5 +1,6 @@
 #include "model/dialect/common/Constants.h"
 
+#include "model/dialect/common/Foreign.h"
 #include "model/dialect/common/Interfaces.h"
 #include "model/dialect/common/Quantization.h"
 #include "model/dialect/tf/TfTypes.h"
@@ -127,7 +128,7 @@ std::optional<Tensor> ifItFits(function_ref<std::optional<Tensor>()> read) {
 bool isConstantOp(Operation *op) {
   if (!op || op->getNumOperands() != 0 || op->getNumResults() != 1)
     return false;
-  if (op->hasTrait<OpTrait::ConstantLike>())
+  if (op->hasTrait<OpTrait::ConstantLike>() || isForeignConstant(op))
     return true;
   StringRef name = op->getName().getStringRef();
   return name.starts_with("tfl.pseudo_") || name == "tfl.external_const";
@@ -139,6 +140,10 @@ ElementsAttr constantAttr(Value value) {
     return {};
   if (op->getName().getStringRef().starts_with("tfl.pseudo_sparse"))
     return op->getAttrOfType<ElementsAttr>("compressed_data");
+  if (isForeignConstant(op)) {
+    auto own = allAttributes(op).getAs<ElementsAttr>("value");
+    return own && own.getType() == value.getType() ? own : nullptr;
+  }
   auto data = op->getAttrOfType<ElementsAttr>("value");
   // TensorFlow lets one value fill a tensor of any shape.
   if (auto dense = dyn_cast_if_present<DenseElementsAttr>(data);

@@ -1,5 +1,6 @@
 #include "model/formats/dump/Assembler.h"
 
+#include "model/dialect/common/Foreign.h"
 #include "model/formats/Limits.h"
 #include "model/formats/MlirText.h"
 
@@ -13,12 +14,7 @@ namespace {
 constexpr StringLiteral kPrintPrefix = "<print>";
 
 Head headOf(Operation *op) {
-  auto symbol = op->getAttrOfType<StringAttr>("sym_name");
-  // An op of an unknown dialect keeps its own attributes apart.
-  if (auto properties = dyn_cast_if_present<DictionaryAttr>(
-          symbol || op->isRegistered() ? nullptr
-                                       : op->getPropertiesAsAttribute()))
-    symbol = properties.getAs<StringAttr>("sym_name");
+  StringAttr symbol = symbolNameOf(op);
   return {op->getName().getStringRef().str(), symbol ? symbol.str() : ""};
 }
 

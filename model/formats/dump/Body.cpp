@@ -118,8 +118,7 @@ private:
     m_body.rest = {};
     while (!m_lines.atEnd() && !m_body.isClosed) {
       StringRef from = m_lines.rest(), line = m_lines.next();
-      bool isOwn = line.empty() || line.starts_with("\u00a0") ||
-                   StringRef(" \t^%}").contains(line.front());
+      bool isOwn = line.empty() || StringRef(" \t^%}").contains(line.front());
       if (!isOwn && m_body.rest.empty())
         m_body.rest = from;
       keep(isOwn ? line : "");

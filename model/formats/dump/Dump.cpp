@@ -124,7 +124,7 @@ llvm::Expected<std::optional<Dump>> openDump(const std::string &path) {
   Dump dump{.prints = readNumberedFiles(members->files),
             .format = "TensorFlow dump",
             .origin = "TensorFlow’s passes, from its dump",
-            .unpacked = members->unpacked};
+            .scratch = {members->unpacked}};
   if (dump.prints.size() > 1)
     return dump;
 

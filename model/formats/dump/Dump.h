@@ -46,7 +46,8 @@ struct Dump {
   std::string crash;
   /// Whether the crash broke the last print off.
   bool isLastBroken = false;
-  std::shared_ptr<ScratchFile> unpacked;
+  /// What was unpacked, and logs that had to be made plain text.
+  std::vector<std::shared_ptr<ScratchFile>> scratch;
 };
 
 /// Nothing when `path` is no dump.

@@ -1,5 +1,7 @@
 #include "model/formats/dump/Log.h"
 
+#include "model/formats/PlainText.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 #include <cstring>
@@ -162,9 +164,21 @@ llvm::Error readLog(const Member &file, Dump &into) {
   auto buffer = file.bytes.read();
   if (!buffer)
     return buffer.takeError();
-  if (StringRef text = (*buffer)->getBuffer();
-      !text.take_front(4096).contains('\0'))
+  StringRef text = (*buffer)->getBuffer();
+  if (text.take_front(4096).contains('\0'))
+    return llvm::Error::success();
+  std::optional<std::string> plain = plainText(text);
+  if (!plain) {
     LogReader(file, text, into).run();
+    return llvm::Error::success();
+  }
+  // Prints are read again later, by their place in a file.
+  auto copy = ScratchFile::holding(*plain);
+  if (!copy)
+    return copy.takeError();
+  into.scratch.push_back(*copy);
+  LogReader({file.name, {(*copy)->path(), 0, plain->size()}}, *plain, into)
+      .run();
   return llvm::Error::success();
 }
 

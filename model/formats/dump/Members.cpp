@@ -129,6 +129,15 @@ llvm::Expected<std::shared_ptr<ScratchFile>> ScratchFile::create() {
   return std::make_shared<ScratchFile>(descriptor);
 }
 
+llvm::Expected<std::shared_ptr<ScratchFile>>
+ScratchFile::holding(StringRef bytes) {
+  llvm::Expected<std::shared_ptr<ScratchFile>> file = create();
+  if (file)
+    if (llvm::Error error = (*file)->append(bytes))
+      return error;
+  return file;
+}
+
 ScratchFile::~ScratchFile() { close(descriptor); }
 
 std::string ScratchFile::path() const {

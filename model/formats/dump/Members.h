@@ -10,6 +10,8 @@ namespace irscope::dump {
 class ScratchFile {
 public:
   static llvm::Expected<std::shared_ptr<ScratchFile>> create();
+  static llvm::Expected<std::shared_ptr<ScratchFile>>
+  holding(llvm::StringRef bytes);
 
   explicit ScratchFile(int descriptor) : descriptor(descriptor) {}
   ScratchFile(const ScratchFile &) = delete;

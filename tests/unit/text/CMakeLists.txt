@@ -1,0 +1,1 @@
+irscope_test(AgreementTest MLIR LINK irscope_catalog irscope_formats)
