@@ -46,8 +46,10 @@ void applyOptions(const Invocation &invocation, Workspace &workspace) {
     throw Error("there is no note " + std::to_string(invocation.note) +
                 ": the workspace has " +
                 std::to_string(workspace.notes.size()));
-  if (invocation.note)
+  if (invocation.note) {
+    workspace.note = invocation.note;
     place = workspace.notes[invocation.note - 1].place;
+  }
   const wire::SourceT &given = invocation.source;
   // The saved steps are those of the saved pipeline.
   if (!given.pipeline.empty() &&

@@ -2,6 +2,7 @@
 
 #include "app/cli/Output.h"
 #include "model/Error.h"
+#include "ui/workspace/Temporary.h"
 
 #include <QDir>
 
@@ -26,7 +27,7 @@ void Spool::keepIfStream(std::string &path) {
   std::string &copy = m_copies[name];
   if (copy.empty()) {
     if (!m_folder)
-      m_folder.emplace();
+      m_folder.emplace(temporaryFolderTemplate());
     copy = m_folder
                ->filePath(isStandardInput
                               ? QString("stdin")

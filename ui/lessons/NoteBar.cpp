@@ -14,6 +14,7 @@ namespace irscope {
 namespace {
 
 constexpr int kMovesWidth = 250, kLeastLines = 2, kMostLines = 5;
+constexpr int kLastRowHeight = 22;
 
 QString text(const std::string &utf8) { return QString::fromStdString(utf8); }
 
@@ -25,11 +26,20 @@ QPushButton *addButton(QBoxLayout *to, const QString &name, const QString &text,
   return button;
 }
 
+auto *field(auto *made, const QString &name, const QString &hint) {
+  made->setObjectName(name);
+  made->setPlaceholderText(hint);
+  made->setAccessibleName(hint);
+  return made;
+}
+
 } // namespace
 
-NoteBar::NoteBar(Notebook &notebook) : m_notebook(notebook) {
+NoteBar::NoteBar(Notebook &notebook, std::vector<Lesson> lessons,
+                 QWidget *parent)
+    : QWidget(parent), m_notebook(notebook), m_lessons(std::move(lessons)) {
   setObjectName("noteBar");
-  QHBoxLayout *row = makeRow(nullptr, {18, 10, 12, 10}, 18);
+  QHBoxLayout *row = makeRow(nullptr, {18, 8, 12, 6}, 18);
   row->addWidget(makeMoves(), 0, Qt::AlignTop);
   row->addWidget(m_reader = makeReader(), 1);
   row->addWidget(m_editor = makeEditor(), 1);
@@ -49,16 +59,34 @@ QWidget *NoteBar::makeMoves() {
   };
   QHBoxLayout *row = makeRow(nullptr, {}, 8);
   m_previous = addButton(row, "previousNote", "Back", move(-1));
-  m_next = addButton(row, "nextNote", "Next", move(+1), "primary");
+  m_next = addButton(
+      row, "nextNote", "Next",
+      [this, forward = move(+1)] {
+        if (const Lesson *lesson = lessonOffered())
+          m_notebook.open(lesson->path);
+        else
+          forward();
+      },
+      "primary");
   m_previous->setToolTip("Previous note (Ctrl+PgUp)");
-  m_next->setToolTip("Next note (Ctrl+PgDown)");
   row->addWidget(m_count = new TextLine, 1);
   m_count->setObjectName("noteCount");
-  QVBoxLayout *column = makeColumn(moves, {}, 6);
+  QVBoxLayout *column = makeColumn(moves, {}, 4);
   column->addWidget(m_lesson = new TextLine);
+  column->addWidget(m_lessonField = field(new QLineEdit, "lessonField",
+                                          "The lesson’s title"));
+  connect(m_lessonField, &QLineEdit::textEdited, this,
+          [this](const QString &to) { m_notebook.setTitle(to.toStdString()); });
   column->addLayout(row);
-  m_back =
-      addButton(column, "backToNote", "Return to this note’s step", move(0));
+  // One or the other shows, in a row that keeps its height.
+  auto *last = new QWidget;
+  last->setFixedHeight(kLastRowHeight);
+  QHBoxLayout *lastRow = makeRow(last);
+  m_back = addButton(lastRow, "backToNote", "Return to this note’s step",
+                     move(0), "link");
+  lastRow->addWidget(m_offer = new TextLine);
+  m_offer->setObjectName("nextLesson");
+  column->addWidget(last);
   return moves;
 }
 
@@ -94,14 +122,7 @@ QWidget *NoteBar::makeReader() {
 }
 
 QWidget *NoteBar::makeEditor() {
-  auto field = [](auto *made, const QString &name, const QString &hint) {
-    made->setObjectName(name);
-    made->setPlaceholderText(hint);
-    made->setAccessibleName(hint);
-    return made;
-  };
   m_titleField = field(new QLineEdit, "noteTitleField", "The note’s title");
-  m_lessonField = field(new QLineEdit, "lessonField", "The lesson’s title");
   m_textField = field(new QPlainTextEdit, "noteTextField",
                       "What is there to see at this step?");
   m_textField->setTabChangesFocus(true);
@@ -112,13 +133,10 @@ QWidget *NoteBar::makeEditor() {
   };
   connect(m_titleField, &QLineEdit::textEdited, this, keep);
   connect(m_textField, &QPlainTextEdit::textChanged, this, keep);
-  connect(m_lessonField, &QLineEdit::textEdited, this,
-          [this](const QString &to) { m_notebook.setTitle(to.toStdString()); });
+  connect(m_titleField, &QLineEdit::returnPressed, m_textField,
+          qOverload<>(&QWidget::setFocus));
 
-  QHBoxLayout *titles = makeRow(nullptr, {}, 8),
-              *tools = makeRow(nullptr, {}, 6);
-  titles->addWidget(m_titleField, 2);
-  titles->addWidget(m_lessonField, 1);
+  QHBoxLayout *tools = makeRow(nullptr, {}, 6);
   Notebook &notes = m_notebook;
   m_pin = addButton(tools, "pinNote", "Use this view",
                     [&] { notes.pinNoteHere(); });
@@ -131,11 +149,15 @@ QWidget *NoteBar::makeEditor() {
     m_notebook.removeNote();
   });
   tools->addStretch();
+  addButton(tools, "newNote", "New note", [this] {
+    m_notebook.addNote();
+    startEditing();
+  })->setToolTip("After this one, for what is now on show (Ctrl+M)");
   addButton(
       tools, "noteDone", "Done", [this] { setEditing(false); }, "primary");
   auto *editor = new QWidget;
   QVBoxLayout *column = makeColumn(editor, {}, 6);
-  column->addLayout(titles);
+  column->addWidget(m_titleField);
   column->addWidget(m_textField);
   column->addLayout(tools);
   return editor;
@@ -157,6 +179,12 @@ void NoteBar::setEditing(bool editing) {
 void NoteBar::setPresenting(bool presenting) {
   m_isPresenting = presenting;
   setEditing(false);
+}
+
+const Lesson *NoteBar::lessonOffered() const {
+  auto open = std::ranges::find(m_lessons, m_notebook.path(), &Lesson::path);
+  bool isAtEnd = m_notebook.current() + 1 == int(m_notebook.notes().size());
+  return isAtEnd && m_lessons.end() - open > 1 ? &open[1] : nullptr;
 }
 
 void NoteBar::showNote() {
@@ -184,9 +212,16 @@ void NoteBar::showNote() {
   m_text->setText(text(note.text));
   for (QPushButton *button : {m_previous, m_earlier})
     button->setEnabled(current > 0);
-  for (QPushButton *button : {m_next, m_later})
-    button->setEnabled(current + 1 < count);
+  const Lesson *offered = lessonOffered();
+  m_later->setEnabled(current + 1 < count);
+  m_next->setEnabled(current + 1 < count || offered);
+  m_next->setText(offered ? "Next lesson" : "Next");
+  m_next->setToolTip(offered ? plainTip(offered->summary)
+                             : "Next note (Ctrl+PgDown)");
   m_back->setHidden(m_notebook.isAtNote());
+  m_offer->setVisible(m_notebook.isAtNote());
+  m_offer->setSpans({{offered ? "Next: " + offered->title : "",
+                      theme().mutedText, uiFont(12)}});
 
   QSignalBlocker quiet(m_textField);
   if (m_textField->toPlainText() != text(note.text))
@@ -195,6 +230,8 @@ void NoteBar::showNote() {
                               {m_lessonField, text(m_notebook.title())}})
     if (field->text() != words)
       field->setText(words);
+  m_lessonField->setVisible(m_isEditing);
+  m_lesson->setHidden(m_isEditing);
   m_editor->setVisible(m_isEditing);
   m_reader->setHidden(m_isEditing);
   m_tools->setHidden(m_isPresenting);
@@ -202,11 +239,19 @@ void NoteBar::showNote() {
   fitText();
 }
 
+/// To the longest note, so that Next stays under the pointer.
 void NoteBar::fitText() {
-  int line = m_text->fontMetrics().lineSpacing();
+  QFontMetrics metrics = m_text->fontMetrics();
+  int line = metrics.lineSpacing(),
+      height = m_text->heightForWidth(m_scroller->width());
+  for (const Note &note : m_notebook.notes())
+    height =
+        std::max(height, metrics
+                             .boundingRect({0, 0, m_scroller->width(), 0},
+                                           Qt::TextWordWrap, text(note.text))
+                             .height());
   m_scroller->setFixedHeight(
-      std::clamp(m_text->heightForWidth(m_scroller->width()),
-                 kLeastLines * line, kMostLines * line + 4));
+      std::clamp(height, kLeastLines * line, kMostLines * line + 4));
 }
 
 void NoteBar::resizeEvent(QResizeEvent *) { fitText(); }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "ui/lessons/Lessons.h"
+
 #include <QWidget>
 
 class QLabel;
@@ -17,7 +19,8 @@ class TextLine;
 class NoteBar final : public QWidget {
   Q_OBJECT
 public:
-  explicit NoteBar(Notebook &notebook);
+  /// The last note of each of `lessons` offers the next.
+  NoteBar(Notebook &notebook, std::vector<Lesson> lessons, QWidget *parent);
 
   void startEditing();
   /// In large type, and without its tools.
@@ -36,11 +39,13 @@ private:
   QWidget *makeReader();
   QWidget *makeEditor();
   void setEditing(bool editing);
+  const Lesson *lessonOffered() const;
   void showNote();
   void fitText();
 
   Notebook &m_notebook;
-  TextLine *m_count, *m_lesson, *m_title;
+  std::vector<Lesson> m_lessons;
+  TextLine *m_count, *m_lesson, *m_offer, *m_title;
   QPushButton *m_previous, *m_next, *m_back, *m_earlier, *m_later, *m_pin;
   QLabel *m_text;
   QScrollArea *m_scroller;

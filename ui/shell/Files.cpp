@@ -6,6 +6,7 @@
 #include "ui/document/Document.h"
 #include "ui/shell/ImageForm.h"
 #include "ui/workspace/Notebook.h"
+#include "ui/workspace/Temporary.h"
 #include "ui/workspace/WorkspaceFile.h"
 
 #include <QCoreApplication>
@@ -46,10 +47,18 @@ std::string modelPath(const QString &path) {
                                                     : path.toStdString();
 }
 
+/// Not one of irscope's own, where a saved file would be lost.
+QString usualFolder(const Document &document) {
+  QFileInfo file = firstFile(document);
+  if (isBundled(file.absoluteFilePath()))
+    return QDir::homePath();
+  return isTemporary(file.absoluteFilePath()) ? QDir::currentPath()
+                                              : file.absolutePath();
+}
+
 QFileDialog *makeDialog(const Document &document, QWidget *window,
                         const QString &title, const QString &filter) {
-  auto *dialog =
-      new FileDialog(window, title, firstFile(document).absolutePath(), filter);
+  auto *dialog = new FileDialog(window, title, usualFolder(document), filter);
   dialog->setAttribute(Qt::WA_DeleteOnClose);
   return dialog;
 }
@@ -176,8 +185,6 @@ void askToSaveWorkspace(const Document &document, QWidget *window,
                                    "irscope workspace (*.irscope)");
   dialog->setAcceptMode(QFileDialog::AcceptSave);
   dialog->setDefaultSuffix("irscope");
-  if (isBundled(firstFile(document).absoluteFilePath()))
-    dialog->setDirectory(QDir::home());
   dialog->selectFile(firstFile(document).completeBaseName() + ".irscope");
   QObject::connect(
       dialog, &QFileDialog::fileSelected, window, [save](const QString &path) {

@@ -19,10 +19,11 @@
 #include "ui/shell/StartPage.h"
 #include "ui/shell/Toolbar.h"
 #include "ui/style/Controls.h"
+#include "ui/style/MenuText.h"
 #include "ui/timeline/TimelinePanel.h"
+#include "ui/workspace/Headings.h"
 #include "ui/workspace/Notebook.h"
 
-#include <QCoreApplication>
 #include <QDropEvent>
 #include <QFileInfo>
 #include <QMimeData>
@@ -34,7 +35,6 @@ namespace {
 
 constexpr QSize kPreferredSize(1600, 1000);
 constexpr char kGeometry[] = "window/geometry";
-constexpr int kDeepestLayout = 8;
 
 QStringList localFiles(const QDropEvent &event) {
   QStringList paths;
@@ -103,7 +103,7 @@ MainWindow::MainWindow(Document &document)
   connect(&m_notebook, &Notebook::setAside, this, [this] {
     notice().showFailure(
         {.severity = wire::Severity::Note,
-         .message = "The unsaved notes are kept among the recent files."});
+         .message = "What was unsaved is kept among the recent files."});
   });
   connect(m_captionBar->diagnosticsButton(), &QPushButton::toggled, this,
           &MainWindow::showDiagnostics);
@@ -130,9 +130,7 @@ MainWindow::~MainWindow() { delete m_presentation; }
 bool MainWindow::isSettled() const {
   if (!m_document.isSettled() || !m_notebook.isSettled())
     return false;
-  // New content reaches its size one enclosing layout at a time.
-  for (int depth = 0; depth < kDeepestLayout; ++depth)
-    QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
+  finishLayouts();
   return !m_panels || m_panels->isSettled();
 }
 
@@ -186,7 +184,7 @@ void MainWindow::setBody(QWidget *body) {
 
 void MainWindow::offerStartPage() {
   if (!m_hasBody)
-    setBody(new StartPage(m_document));
+    setBody(new StartPage(m_document, lessons()));
 }
 
 void MainWindow::showTitle() {
@@ -231,6 +229,22 @@ void MainWindow::buildPanels() {
   connect(m_panels->timeline(), &TimelinePanel::pipelineWanted, m_toolbar,
           &Toolbar::choosePipeline);
   addNoteCommands();
+  // The first picture does not wait for them.
+  QTimer::singleShot(0, this, [this] { lessons(); });
+}
+
+const std::vector<Lesson> &MainWindow::lessons() {
+  if (m_lessons)
+    return *m_lessons;
+  m_lessons = lessonsIn(bundledPath("lessons"));
+  for (const Lesson &lesson : *m_lessons) {
+    QAction *action =
+        addAction(menuText(lesson.title), this,
+                  [this, path = lesson.path] { m_notebook.open(path); });
+    action->setToolTip(lesson.summary);
+    setSection(action, "Lessons");
+  }
+  return *m_lessons;
 }
 
 void MainWindow::addNoteCommands() {
@@ -256,7 +270,7 @@ void MainWindow::addNoteCommands() {
   connect(&m_notebook, &Notebook::changed, this, [this] {
     if (m_notes || m_notebook.current() < 0)
       return;
-    m_notes = new NoteBar(m_notebook);
+    m_notes = new NoteBar(m_notebook, lessons(), centralWidget());
     m_column->addWidget(m_notes);
     m_notes->setPresenting(m_presentation);
     connect(m_notes, &NoteBar::presentationWanted, this, &MainWindow::present);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "ui/lessons/Lessons.h"
+
 #include <QMainWindow>
 #include <QPointer>
 
@@ -50,6 +52,8 @@ private:
   void showOpened();
   void buildPanels();
   void addNoteCommands();
+  /// Read when they are first wanted, and then given commands.
+  const std::vector<Lesson> &lessons();
   void showTitle();
   void setPresenting(bool presenting);
   void noticeErrors();
@@ -70,6 +74,7 @@ private:
   std::vector<std::string> m_errors;
   bool m_openedForErrors = false;
   // These are built when they are first needed.
+  std::optional<std::vector<Lesson>> m_lessons;
   Panels *m_panels = nullptr;
   DiagnosticsPanel *m_diagnostics = nullptr;
   NoteBar *m_notes = nullptr;

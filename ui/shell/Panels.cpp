@@ -5,6 +5,8 @@
 #include "ui/document/ViewNames.h"
 #include "ui/graph/GraphPanel.h"
 #include "ui/inspect/InspectorPanel.h"
+#include "ui/inspect/QuantPage.h"
+#include "ui/program/ProgramPanel.h"
 #include "ui/shell/ChunkBar.h"
 #include "ui/shell/Menus.h"
 #include "ui/shell/SidePanel.h"
@@ -12,7 +14,10 @@
 #include "ui/timeline/CompareBar.h"
 #include "ui/timeline/HistoryPanel.h"
 #include "ui/timeline/TimelinePanel.h"
+#include "ui/workspace/Headings.h"
+#include "ui/workspace/Notebook.h"
 
+#include <QScreen>
 #include <QSettings>
 #include <QTabBar>
 
@@ -21,7 +26,8 @@ namespace {
 
 enum Column { Left, Centre, Right };
 
-constexpr double kPresentationZoom = 1.3;
+constexpr double kPresentationZoom = 1.3, kSmallScreenHeight = 720,
+                 kUsualTextShare = 0.62;
 
 QString keyOf(int place, const char *fact) {
   return QString("window/%1%2")
@@ -57,6 +63,9 @@ Panels::Panels(Document &document, int width)
   QVBoxLayout *column = makeColumn(middle);
   column->addWidget(new CompareBar(document));
   column->addWidget(m_centre, 1);
+  auto *program = new ProgramPanel(document);
+  setSection(program, "Step");
+  column->addWidget(program);
   addWidget(middle);
   addWidget(m_inspector);
   for (QSplitter *splitter : {static_cast<QSplitter *>(this), m_centre})
@@ -91,8 +100,11 @@ Panels::Panels(Document &document, int width)
     Q_EMIT rearranged();
   });
 
+  m_scrollDue.setInterval(5);
+  connect(&m_scrollDue, &QTimer::timeout, this, &Panels::scrollOnceFilled);
   connect(&document, &Document::viewModeChanged, this, &Panels::showViewMode);
-  connect(&document, &Document::opened, this, &Panels::offerChunks);
+  for (auto signal : {&Document::opened, &Document::timelineChanged})
+    connect(&document, signal, this, &Panels::offerChunks);
   showViewMode();
   offerChunks();
 }
@@ -147,22 +159,35 @@ Look Panels::look() const {
           widget(Right)->isHidden() ? kHiddenPanel : kTabNames.at(tab()),
           kColouringNames[int(m_graph->view().colouring)],
           std::round(m_graph->zoom() * 100) / 100,
-          m_graph->view().folding.collapsed};
+          m_graph->view().folding.collapsed,
+          panel() == SidePanel::Steps ? "" : headingAtTop(*m_side),
+          headingAtTop(*m_inspector),
+          tab() == InspectorPanel::Quant ? QuantChoice() : QuantChoice(),
+          textShare()};
 }
 
 void Panels::setLook(const Look &look) {
   showPanel(choiceOf(look.panel, kPanelNames));
   showTab(choiceOf(look.tab, kTabNames));
+  m_wanted = look;
+  m_scrollDue.start();
+  if (look.textShare > 0 && m_document.viewMode() == ViewMode::Text)
+    setTextShare(std::min(look.textShare, 1.0));
   bool presents = m_beforePresenting.has_value();
   m_toggles[Left]->setChecked(presents ? panel() != SidePanel::Steps
                                        : look.panel != kHiddenPanel);
   m_toggles[Right]->setChecked(look.tab != kHiddenPanel &&
                                (!presents || m_document.selection().op));
+  // On a small screen, more zoom would crop what a note speaks of.
+  double larger =
+      Notebook::of(m_document).notes().empty()
+          ? kPresentationZoom
+          : std::clamp(screen()->size().height() / kSmallScreenHeight, 1.0,
+                       kPresentationZoom);
   m_graph->restore(graph::Colouring(choiceOf(look.colouring, kColouringNames)),
                    look.collapsed,
-                   presents
-                       ? kPresentationZoom * (look.zoom > 0 ? look.zoom : 1)
-                       : look.zoom);
+                   presents ? larger * (look.zoom > 0 ? look.zoom : 1)
+                            : look.zoom);
 }
 
 void Panels::setPresenting(bool presenting) {
@@ -177,8 +202,34 @@ bool Panels::isDrawn() const {
 }
 
 bool Panels::isSettled() const {
-  return isDrawn() && (!m_side->isVisible() || m_side->isSettled()) &&
+  return isDrawn() && arePanelsFilled() && !m_scrollDue.isActive();
+}
+
+void Panels::scrollOnceFilled() {
+  if (!arePanelsFilled())
+    return;
+  m_scrollDue.stop();
+  finishLayouts();
+  if (panel() != SidePanel::Steps)
+    scrollToHeading(*m_side, m_wanted.panelHeading);
+  scrollToHeading(*m_inspector, m_wanted.tabHeading);
+}
+
+bool Panels::arePanelsFilled() const {
+  return (!m_side->isVisible() || m_side->isSettled()) &&
          (m_inspector->isHidden() || m_inspector->isSettled());
+}
+
+double Panels::textShare() const {
+  if (!m_text || m_text->isHidden())
+    return 0;
+  QList<int> sizes = m_centre->sizes();
+  return std::round(100.0 * sizes[1] / std::max(sizes[0] + sizes[1], 1)) / 100;
+}
+
+void Panels::setTextShare(double share) {
+  // Only the proportion counts.
+  m_centre->setSizes({qRound((1 - share) * 10000), qRound(share * 10000)});
 }
 
 void Panels::showViewMode() {
@@ -187,8 +238,11 @@ void Panels::showViewMode() {
     m_centre->addWidget(m_text = new TextPanel(m_document));
     setSection(m_text, "View");
     m_centre->setCollapsible(1, false);
-    m_centre->setSizes({3800, 6200}); // Only the proportion counts.
+    setTextShare(kUsualTextShare);
   }
+  // A graph that was pushed shut would leave nothing on show.
+  if (!wanted && textShare() == 1)
+    setTextShare(kUsualTextShare);
   if (m_text)
     m_text->setVisible(wanted);
 }

@@ -3,6 +3,7 @@
 #include "ui/workspace/Workspace.h"
 
 #include <QSplitter>
+#include <QTimer>
 
 namespace irscope {
 
@@ -44,6 +45,10 @@ Q_SIGNALS:
 
 private:
   void addToggle(int place, const QString &text, Qt::Key key);
+  bool arePanelsFilled() const;
+  void scrollOnceFilled();
+  double textShare() const;
+  void setTextShare(double share);
   void showViewMode();
   void offerChunks();
 
@@ -60,6 +65,9 @@ private:
   bool m_wasDragged = false;
   /// While presenting, what to go back to.
   std::optional<Look> m_beforePresenting;
+  /// The last one set, whose headings are scrolled to once they are there.
+  Look m_wanted;
+  QTimer m_scrollDue;
 };
 
 } // namespace irscope

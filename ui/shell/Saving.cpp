@@ -76,7 +76,10 @@ bool Saving::mayClose() {
   if (!m_notebook.hasUnsavedNotes())
     return true;
   QMessageBox *box =
-      makeQuestion(m_window, "unsavedNotes", "Save the notes before closing?");
+      makeQuestion(m_window, "unsavedNotes",
+                   m_notebook.notes().empty()
+                       ? "Save the changes in a workspace before closing?"
+                       : "Save the notes before closing?");
   box->setDefaultButton(
       addAnswer(box, "saveNotes", "Save", QMessageBox::AcceptRole, [this] {
         m_closesOnceSaved = true;

@@ -10,12 +10,14 @@
 
 #include <QKeyEvent>
 #include <QLabel>
+#include <QStyledItemDelegate>
 
 namespace irscope {
 namespace {
 
 constexpr QSize kCardSize(380, 268);
-constexpr int kPictureHeight = 176;
+constexpr int kLeastCardWidth = 320, kCardGap = 24, kPictureHeight = 176;
+constexpr int kLessonsWidth = 400, kLessonHeight = 48;
 
 void paintOp(QPainter &painter, QRect box, const QString &title,
              const QColor &fill, const QColor &ink) {
@@ -79,10 +81,13 @@ public:
     setObjectName(name);
     setText(title);
     setAccessibleDescription(sentence);
-    setFixedSize(kCardSize);
+    setMinimumSize(kLeastCardWidth, kCardSize.height());
+    setMaximumSize(kCardSize);
     setCursor(Qt::PointingHandCursor);
     setAttribute(Qt::WA_Hover);
   }
+
+  QSize sizeHint() const override { return kCardSize; }
 
 protected:
   void keyPressEvent(QKeyEvent *event) override {
@@ -124,7 +129,6 @@ QWidget *makeRecentList(Document &document,
   }
   auto *list = new EntryList("recentFiles", "Recent files");
   list->setEntries(std::move(entries));
-  list->setFixedWidth(2 * kCardSize.width() + 40);
   list->setMinimumHeight(EntryList::kRowHeight);
   list->setMaximumHeight(list->count() * EntryList::kRowHeight);
   list->viewport()->setCursor(Qt::PointingHandCursor);
@@ -135,9 +139,68 @@ QWidget *makeRecentList(Document &document,
   return list;
 }
 
+/// A lesson's number, and its title over its summary.
+class LessonDelegate final : public QStyledItemDelegate {
+public:
+  using QStyledItemDelegate::QStyledItemDelegate;
+
+  void paint(QPainter *painter, const QStyleOptionViewItem &option,
+             const QModelIndex &index) const override {
+    const Theme &t = theme();
+    painter->save();
+    paintRowWash(*painter, option, option.state & QStyle::State_Selected);
+    QRect line = option.rect.adjusted(18, 5, -14, 0);
+    line.setHeight(20);
+    paintSpans(*painter, line,
+               {{QString::number(index.row() + 1), t.faintText, uiFont(13)}});
+    line.setLeft(line.left() + 26);
+    paintSpans(
+        *painter, line,
+        {{index.data().toString(), t.text, uiFont(13, QFont::DemiBold)}});
+    paintSpans(*painter, line.translated(0, 18),
+               {{index.data(Qt::AccessibleDescriptionRole).toString().trimmed(),
+                 t.mutedText, uiFont(12)}});
+    painter->restore();
+  }
+  QSize sizeHint(const QStyleOptionViewItem &,
+                 const QModelIndex &) const override {
+    return {0, kLessonHeight};
+  }
+};
+
+QWidget *makeLessonList(Document &document,
+                        const std::vector<Lesson> &lessons) {
+  std::vector<Entry> entries;
+  entries.reserve(lessons.size());
+  for (const Lesson &lesson : lessons)
+    entries.push_back({lesson.title, lesson.summary});
+  auto *list = new EntryList("lessons", "Lessons");
+  list->setItemDelegate(new LessonDelegate(list));
+  list->setEntries(std::move(entries));
+  list->setMaximumHeight(list->count() * kLessonHeight);
+  list->viewport()->setCursor(Qt::PointingHandCursor);
+  QObject::connect(list, &QListView::clicked, list,
+                   [&document, lessons](const QModelIndex &index) {
+                     openPaths(document, {lessons[index.row()].path});
+                   });
+  QHBoxLayout *title = makeRow(nullptr, {18, 0, 0, 6});
+  title->addWidget(
+      new TextLine({{"Lessons", theme().accent, uiFont(16, QFont::DemiBold)},
+                    {"   a few minutes each, on the real passes",
+                     theme().faintText, uiFont(12)}}));
+  auto *part = new QWidget;
+  part->setMaximumWidth(kLessonsWidth);
+  QVBoxLayout *column = makeColumn(part);
+  column->addStretch(4);
+  column->addLayout(title);
+  column->addWidget(list, 1000);
+  column->addStretch(5);
+  return part;
+}
+
 } // namespace
 
-StartPage::StartPage(Document &document, QWidget *parent) : QWidget(parent) {
+StartPage::StartPage(Document &document, const std::vector<Lesson> &lessons) {
   const Theme &t = theme();
   auto *example = new Card("openExample", "Try the example",
                            "Watch a small network go from TensorFlow to int8 "
@@ -161,11 +224,9 @@ StartPage::StartPage(Document &document, QWidget *parent) : QWidget(parent) {
   title->addWidget(
       new TextLine({{"irscope", t.text, uiFont(36, QFont::Bold)}}));
   title->addStretch();
-  QHBoxLayout *cards = makeRow(nullptr, {}, 24);
-  cards->addStretch();
+  QHBoxLayout *cards = makeRow(nullptr, {}, kCardGap);
   cards->addWidget(example);
   cards->addWidget(open);
-  cards->addStretch();
   Spans keys;
   for (auto [key, effect] : {std::pair("← →", "  step by rewrite        "),
                              {"↑ ↓", "  step by pass        "},
@@ -176,7 +237,7 @@ StartPage::StartPage(Document &document, QWidget *parent) : QWidget(parent) {
     keys.push_back({effect, t.faintText});
   }
 
-  QVBoxLayout *column = makeColumn(this, {0, 12, 0, 12});
+  QVBoxLayout *column = makeColumn(nullptr);
   column->addStretch(4);
   column->addLayout(title);
   column->addSpacing(12);
@@ -196,6 +257,13 @@ StartPage::StartPage(Document &document, QWidget *parent) : QWidget(parent) {
   column->addSpacing(24);
   column->addWidget(new TextLine(keys), 0, Qt::AlignHCenter);
   column->addStretch(5);
+
+  QHBoxLayout *row = makeRow(this, {12, 12, 12, 12});
+  row->addStretch(1);
+  row->addLayout(column);
+  row->addSpacing(kCardGap);
+  row->addWidget(makeLessonList(document, lessons), 1000);
+  row->addStretch(1);
 }
 
 } // namespace irscope

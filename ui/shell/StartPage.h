@@ -1,5 +1,7 @@
 #pragma once
 
+#include "ui/lessons/Lessons.h"
+
 #include <QWidget>
 
 namespace irscope {
@@ -9,7 +11,7 @@ class Document;
 /// What the window shows until a file is open.
 class StartPage final : public QWidget {
 public:
-  explicit StartPage(Document &document, QWidget *parent = nullptr);
+  StartPage(Document &document, const std::vector<Lesson> &lessons);
 };
 
 } // namespace irscope

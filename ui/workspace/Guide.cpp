@@ -120,8 +120,10 @@ void Guide::setStep() {
 
 void Guide::setView() {
   const auto &graphs = m_document.frame()->after->graphs;
+  // A rewrite has already led to the graph that it changed.
   if (m_place.graph < graphs.size() &&
-      (m_place.graph || !m_place.select.empty()))
+      (m_place.graph || !m_place.select.empty() ||
+       m_place.step.rewrite.empty()))
     m_document.showGraph(graphs[m_place.graph]->id);
   if (m_place.select.empty())
     m_document.select({});

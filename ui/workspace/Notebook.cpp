@@ -22,7 +22,9 @@ Notebook::Notebook(Document &document)
     m_incoming.reset();
     m_withheld.reset();
   });
-  connect(&document, &Document::stepChanged, this, &Notebook::followStep);
+  for (auto signal : {&Document::stepChanged, &Document::sourceChanged})
+    connect(&document, signal, this, &Notebook::followStep);
+  connect(&document, &Document::sourceChanged, this, &Notebook::followText);
   connect(&document, &Document::opened, this, [this] {
     std::vector files = withAbsolutePaths(m_document.source()).files;
     if (!m_guide.isUnderWay() &&
@@ -127,8 +129,9 @@ void Notebook::adopt(const Place &place) {
     }
     m_document.setBreakpoints(m_workspace.breakpoints);
     m_document.undoStack().clear();
-    m_current = notes().empty() ? -1 : 0;
-    followStep();
+    m_current = notes().empty() ? -1 : std::max<int>(m_workspace.note, 1) - 1;
+    if (!m_workspace.note)
+      followStep();
     inBackground([this, workspace = m_workspace] {
       QStringList stale;
       for (const std::string &sentence : workspace.staleSources())
@@ -156,6 +159,7 @@ Workspace Notebook::contents() const {
   Workspace workspace = m_workspace;
   // What the user did not let run is still part of the workspace.
   workspace.place = m_withheld ? *m_withheld : here();
+  workspace.note = m_current + 1;
   workspace.breakpoints = m_document.breakpoints();
   return workspace;
 }
@@ -211,9 +215,27 @@ void Notebook::followStep() {
     return;
   auto found = std::ranges::find_if(
       notes(), [this](const Note &note) { return m_guide.isAt(note.place); });
-  if (!isAtNote() && found != notes().end())
+  // Someone who tries out other settings is still reading this note.
+  if (!isAtNote() && found != notes().end() &&
+      notes()[m_current].place.setup.isBarOptions(m_document.source()))
     m_current = found - notes().begin();
   Q_EMIT changed();
+}
+
+/// Text that was edited in the window is unsaved work, as notes are.
+void Notebook::followText() {
+  const wire::SourceT &kept = m_workspace.place.setup.source;
+  wire::SourceT source = withAbsolutePaths(m_document.source());
+  if (m_guide.isUnderWay() || !m_document.frame() ||
+      source.editedText == kept.editedText)
+    return;
+  if (!source.editedText.empty())
+    return keepSafe();
+  if (source.files != kept.files || !m_recovery)
+    return;
+  keepSafe();
+  if (notes().empty() && m_path.isEmpty())
+    discardChanges();
 }
 
 void Notebook::goToNote(int index) {

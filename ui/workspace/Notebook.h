@@ -67,6 +67,7 @@ private:
   void show(Place place);
   void adopt(const Place &place);
   void followStep();
+  void followText();
   void startOver();
   void keepSafe();
   void fail(const std::string &message,

@@ -1,5 +1,6 @@
 #include "ui/workspace/Recovery.h"
 
+#include <QDateTime>
 #include <QDir>
 #include <QSettings>
 #include <QUuid>
@@ -15,6 +16,17 @@ bool acquire(QLockFile &lock) {
   return lock.tryLock();
 }
 
+/// A copy of a piped source outlives its notes by some days, since a window
+/// that recovered them may still be reading it.
+void removeOldCopies() {
+  constexpr int kDays = 7;
+  for (const QFileInfo &copy :
+       folder().entryInfoList({"*.irscope.st*"}, QDir::Files))
+    if (!folder().exists(copy.completeBaseName()) &&
+        copy.metadataChangeTime().daysTo(QDateTime::currentDateTime()) > kDays)
+      QFile::remove(copy.filePath());
+}
+
 } // namespace
 
 Recovery::Recovery(const QString &path)
@@ -28,6 +40,7 @@ Recovery::Recovery(const QString &path)
 }
 
 QStringList Recovery::abandoned() {
+  removeOldCopies();
   QStringList paths;
   for (const QFileInfo &file :
        folder().entryInfoList({"*.irscope"}, QDir::Files, QDir::Time))

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/document/Breakpoint.h"
+#include "ui/document/QuantChoice.h"
 #include "ui/workspace/Fingerprint.h"
 #include "ui/workspace/StepName.h"
 
@@ -40,6 +41,11 @@ struct Look {
   /// 0 leaves it as it is.
   double zoom = 0;
   bool collapsed = false;
+  /// What each is scrolled to: see Headings.h.
+  std::string panelHeading, tabHeading;
+  QuantChoice quant;
+  /// Of the height that the text shares with the graph; 0 leaves it as it is.
+  double textShare = 0;
 };
 
 /// All that it takes to show the same again.
@@ -64,6 +70,8 @@ struct Workspace {
   Place place;
   std::vector<Breakpoint> breakpoints;
   std::vector<Note> notes;
+  /// The one on show, from 1; 0 leaves that to the step.
+  unsigned note = 0;
   std::vector<Fingerprint> fingerprints;
   /// Of a copy that is kept against a crash: the file that it belongs in.
   std::string original;

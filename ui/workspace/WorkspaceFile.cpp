@@ -2,6 +2,7 @@
 
 #include "model/Error.h"
 #include "ui/document/ViewNames.h"
+#include "ui/workspace/Temporary.h"
 
 #include <QFile>
 #include <QJsonArray>
@@ -62,6 +63,7 @@ void fields(auto &io, Setup &setup) {
   io("skips", source.skips);
   io("options", setup.options);
   io("fixes", source.fixes);
+  io("traced_steps", source.tracedSteps);
 }
 
 void fields(auto &io, Place &place) {
@@ -78,7 +80,13 @@ void fields(auto &io, Place &place) {
     names.push_back(kHiddenPanel);
     io.oneOf(key, *name, names);
   }
+  io("panel_heading", place.look.panelHeading);
+  io("tab_heading", place.look.tabHeading);
+  io("element", place.look.quant.element);
+  io("sample", place.look.quant.sample);
+  io("channel", place.look.quant.channel, -1);
   io.oneOf("colouring", place.look.colouring, kColouringNames);
+  io("text_share", place.look.textShare);
   io("zoom", place.look.zoom);
   io("collapsed", place.look.collapsed);
 }
@@ -114,6 +122,7 @@ void fields(auto &io, Workspace &workspace) {
   fields(io, workspace.place);
   io("breakpoints", workspace.breakpoints);
   io("notes", workspace.notes);
+  io("note", workspace.note);
   io("fingerprints", workspace.fingerprints);
   io("original", workspace.original);
 }
@@ -285,6 +294,14 @@ Workspace readWorkspace(const std::string &path) try {
       own = workspace.place.setup;
     else if (own.source.files.empty())
       own.source.files = workspace.place.setup.source.files;
+  if (workspace.note > workspace.notes.size())
+    throw Error("note must be one of the notes, counted from 1");
+  if (!workspace.notes.empty() &&
+      Writer::json(workspace.place).toObject().keys() ==
+          QStringList{"source"}) {
+    workspace.note = std::max(workspace.note, 1u);
+    workspace.place = workspace.notes[workspace.note - 1].place;
+  }
   fs::path folder = folderOf(fs::canonical(path));
   for (std::string *each : allPaths(workspace))
     *each = (folder / *each).lexically_normal();
@@ -297,6 +314,7 @@ void writeWorkspace(Workspace workspace, const std::string &path) try {
   refuseIfNewer(versionOfFile(path));
   fs::path folder = folderOf(fs::weakly_canonical(path));
   for (std::string *each : allPaths(workspace)) {
+    *each = lastingPath(*each, path);
     fs::path relative = (folderOf(*each) / fs::path(*each).filename())
                             .lexically_relative(folder);
     // Bare, a tool would be looked for on the PATH, and "random" is no file.
