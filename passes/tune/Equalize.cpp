@@ -151,10 +151,13 @@ public:
     constexpr double kLevelOverMedian = 1.8, kShareOfTheWay = 0.65;
     double trust = 1 / (1 + std::pow(kEnoughSamples / samples, 2));
     double level = std::min(widest, kLevelOverMedian / trust * medianOf(live));
+    if (level == 0)
+      return std::vector<double>(sizes.size(), 1);
     double power = kShareOfTheWay * trust;
+    // A dead lane goes with the rest, or its readers' weights would stand out.
     std::vector<double> factors;
     for (double size : sizes)
-      factors.push_back(size == 0 ? 1
+      factors.push_back(size == 0 ? widest / level
                         : size > level
                             ? widest / size
                             : widest / level * std::pow(level / size, power));

@@ -60,10 +60,11 @@ Range boundsOf(OpOperand &use) {
 
 } // namespace
 
-Needs::Needs(Value tensor) {
+Needs::Needs(Value tensor, const ScaleGroups &groups) {
   bool onlySoftmaxes = true;
   for (OpOperand *use : realUses(tensor)) {
-    if (onlyMovesValues(use->getOwner()))
+    if (onlyMovesValues(use->getOwner()) &&
+        groups.of(use->getOwner()->getResult(0)) == groups.of(tensor))
       continue;
     Range own = boundsOf(*use);
     m_bounds = {std::min(m_bounds.min, own.min),

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/dialect/common/Quantization.h"
-#include "model/tensor/Tensor.h"
+#include "passes/scales/ScaleGroups.h"
 
 namespace irscope {
 
@@ -10,11 +10,13 @@ namespace irscope {
 class Needs {
 public:
   /// Readers that only move values, and so share the scale, need none.
-  explicit Needs(mlir::Value tensor);
+  Needs(mlir::Value tensor, const ScaleGroups &groups);
 
   bool isEmpty() const { return m_bounds.min > m_bounds.max; }
   /// A value outside these might as well be the nearest within.
   Range bounds() const { return m_bounds; }
+  /// Whether only softmaxes read it, to which its least values matter little.
+  bool isLogits() const { return m_softmaxDepth > 0; }
   /// Each value, or one nearer to zero that its readers would take for it.
   std::vector<float> neededValues(const Tensor &data) const;
 

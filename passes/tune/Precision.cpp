@@ -63,6 +63,13 @@ struct Scaled {
   SmallVector<Operation *, 0> ops;
 };
 
+/// Several fixes may ask for the same, since tensors share scales.
+LogicalResult alreadySo(Value tensor, const Twine &state) {
+  emitRemark(tensor.getLoc()) << "nothing to fix: " << mentionTensor(tensor)
+                              << " " << state << " already";
+  return success();
+}
+
 void removeCast(RewriterBase &rewriter, tfl::QuantizeOp quantize) {
   Value source = quantize.getInput();
   for (Operation *reader : readersOf(quantize))
@@ -77,7 +84,7 @@ void removeCast(RewriterBase &rewriter, tfl::QuantizeOp quantize) {
 LogicalResult keepFloat(Value tensor, const PassOptions &, Recorder &recorder) {
   Scaled scaled(tensor);
   if (scaled.casts.empty())
-    return cannot("unquantize", tensor, "it stays in float already");
+    return alreadySo(tensor, "stays in float");
   recorder.step(kKeepFloat, siteOf(tensor), [&](RewriterBase &rewriter) {
     Outcome outcome =
         applied(siteOf(tensor), "Kept " + mentionTensor(tensor) + " in float.",
@@ -115,13 +122,8 @@ bool isWide(quant::QuantizedType scale) {
 
 /// The int16 scale that covers what `scale` does.
 quant::QuantizedType widened(quant::QuantizedType scale) {
-  Quantization numbers = *quantizationOf(scale);
-  auto real = [&](int64_t stored) {
-    return numbers.scales[0] * double(stored - numbers.zeroPoints[0]);
-  };
-  return activationScale(
-      scale.getContext(), {.bits = 16},
-      {{real(scale.getStorageTypeMin()), real(scale.getStorageTypeMax())}});
+  return activationScale(scale.getContext(), {.bits = 16},
+                         {rangeOfScale(scale)});
 }
 
 quant::QuantizedType wideScaleFor(tfl::QuantizeOp quantize) {
@@ -129,6 +131,25 @@ quant::QuantizedType wideScaleFor(tfl::QuantizeOp quantize) {
   return producer && hasFixedScale(producer)
              ? fixedScale(producer, 16, /*isSigned=*/true)
              : widened(scaleOf(quantize));
+}
+
+/// TFLite's Quantize makes int16 of floats, but not of int8.
+void readThroughCasts(RewriterBase &rewriter, OpOperand &use,
+                      quant::QuantizedType scale) {
+  rewriter.setInsertionPoint(use.getOwner());
+  Value wide = createCasts(rewriter, use.get(), scale);
+  rewriter.modifyOpInPlace(use.getOwner(), [&] { use.set(wide); });
+}
+
+void widenCast(RewriterBase &rewriter, tfl::QuantizeOp quantize,
+               quant::QuantizedType scale) {
+  setScale(rewriter, quantize, scale);
+  Value input = quantize.getInput();
+  if (!scaleOf(input) || isWide(scaleOf(input)))
+    return;
+  rewriter.setInsertionPoint(quantize);
+  Value real = createDequantize(rewriter, input);
+  rewriter.modifyOpInPlace(quantize, [&] { quantize->setOperand(0, real); });
 }
 
 /// A kernel's activations all have one width, so the op's other tensors are
@@ -142,7 +163,7 @@ void widenAround(RewriterBase &rewriter, Operation *op) {
     if (constantAttr(originOf(use->get())) && !(layer && use == layer->input))
       dropScale(rewriter, *use);
     else
-      giveScale(rewriter, *use, widened(scale));
+      readThroughCasts(rewriter, *use, widened(scale));
   }
   for (Value result : floatResults(op)) {
     if (result.use_empty() || isWide(scaleWritten(result)))
@@ -170,8 +191,10 @@ LogicalResult widen(Value tensor, const PassOptions &, Recorder &recorder) {
                   "constants follow their op's result");
   Scaled scaled(tensor);
   if (scaled.casts.empty())
-    return cannot("widen", tensor, "it stays in float");
+    return alreadySo(tensor, "stays in float");
   quant::QuantizedType old = scaleOf(scaled.casts[0]);
+  if (isWide(old))
+    return alreadySo(tensor, "is int16");
   if (!isa<quant::UniformQuantizedType>(old) || storageText(old) != "int8")
     return cannot("widen", tensor,
                   "it is " + storageText(old) + " with " + scaleText(old) +
@@ -186,15 +209,15 @@ LogicalResult widen(Value tensor, const PassOptions &, Recorder &recorder) {
 
   if (!recorder.step(kWiden, siteOf(tensor), [&](RewriterBase &rewriter) {
         for (tfl::QuantizeOp quantize : scaled.casts)
-          setScale(rewriter, quantize, scale);
+          widenCast(rewriter, quantize, scale);
         for (Operation *op : scaled.ops)
           widenAround(rewriter, op);
-        return applied(siteOf(tensor),
-                       "Stored " + mentionTensor(tensor) +
-                           " as int16: " + scaleText(scale) + ".",
-                       "That makes " + scaled.opsText() +
-                           " compute in int16, with a Quantize at each other "
-                           "tensor.");
+        return applied(
+            siteOf(tensor),
+            "Stored " + mentionTensor(tensor) +
+                " as int16: " + scaleText(scale) + ".",
+            "That makes " + scaled.opsText() +
+                " compute in int16, so the other tensors there are converted.");
       }))
     return success();
   for (Operation *op : scaled.ops) {

@@ -30,7 +30,11 @@ constexpr StringLiteral kAlignRange = "align-scaled-range";
 /// Clipping errs the same way in neighbouring values, so it averages out less
 /// than rounding does.
 constexpr double kClipWeight = 2;
-constexpr double kUnseenWeight = 0.5;
+constexpr double kUnseenWeight = 0.2;
+/// How far past the values that were seen the unseen ones may take a range.
+constexpr double kMostReach = 1.5;
+/// An error in a logit counts by the square of its probability.
+constexpr double kLowLogitWeight = 0.02;
 /// The share of a model's noise that its tensors together may add for room, and
 /// how many times wider that may make a range.
 constexpr double kNoiseForRoom = 0.3;
@@ -58,6 +62,9 @@ bool isInput(Value tensor) {
   }
   return true;
 }
+
+/// An error in a recurrent op's state comes back at each turn.
+bool isState(Value tensor) { return isVariableTensor(tensor.getDefiningOp()); }
 
 /// The values that a tensor cannot leave, whatever the input.
 Range possibleRange(Value tensor) {
@@ -95,9 +102,11 @@ public:
         m_histogram({3 * std::min(group.range.min, 0.0),
                      3 * std::max(group.range.max, 0.0)}) {}
 
-  void allow(Range bounds) {
-    m_bounds = {std::min(m_bounds.min, bounds.min),
-                std::max(m_bounds.max, bounds.max)};
+  void allow(const Needs &needs, Range possible) {
+    m_bounds = {
+        std::min(m_bounds.min, std::max(needs.bounds().min, possible.min)),
+        std::max(m_bounds.max, std::min(needs.bounds().max, possible.max))};
+    m_lowWeight = std::max(m_lowWeight, needs.isLogits() ? kLowLogitWeight : 1);
   }
 
   void add(std::span<const float> values) {
@@ -114,15 +123,18 @@ public:
     if (!(seen.min < seen.max))
       return m_calibrated;
     Range best = m_histogram.leastErrorRange(8, kClipWeight, [&](Range range) {
-      return kUnseenWeight *
-             (unseenError(m_low, -range.min) + unseenError(m_high, range.max));
+      return kUnseenWeight * (m_lowWeight * unseenError(m_low, -range.min) +
+                              unseenError(m_high, range.max));
     });
     // A histogram this coarse says too little.
     constexpr double kMostSlack = 8;
     if (m_calibrated.max - m_calibrated.min >
         kMostSlack * (seen.max - seen.min))
       best = {seen.min - m_low.overshoot(), seen.max + m_high.overshoot()};
-    best = {seen.min == 0 ? 0 : best.min, seen.max == 0 ? 0 : best.max};
+    // A long tail would take the steps that the bulk of the values needs.
+    double reach = mayNarrow ? kMostReach : kMostRoom;
+    best = {std::max(best.min, reach * seen.min),
+            std::min(best.max, reach * seen.max)};
     if (!mayNarrow)
       best = {std::min(best.min, m_calibrated.min),
               std::max(best.max, m_calibrated.max)};
@@ -138,34 +150,36 @@ public:
 
 private:
   Range m_calibrated, m_bounds{0, 0};
+  double m_lowWeight = 0;
   Histogram m_histogram;
   std::mutex m_mutex;
   Peaks m_low, m_high;
 };
 
 /// The two ends of each group's range.
-Recorder::Numbers chooseRanges(func::FuncOp function, ArrayRef<Ranged> groups,
+Recorder::Numbers chooseRanges(func::FuncOp function, const ScaleGroups &all,
+                               ArrayRef<Ranged> groups,
                                const PassOptions &options,
                                Recorder::Progress progress) {
   FailureOr<Samples> samples = loadSamples(function, options);
   if (failed(samples))
     return failure();
-  SampleSplit split(samples->size());
+
   std::deque<Spread> spreads;
   DenseMap<Value, std::pair<Needs, Spread *>> watched;
   for (const Ranged &group : groups) {
     Spread &spread = spreads.emplace_back(group);
     for (Value tensor : group.tensors)
-      if (Needs needs(tensor); !needs.isEmpty()) {
-        Range possible = possibleRange(tensor);
-        spread.allow({std::max(needs.bounds().min, possible.min),
-                      std::min(needs.bounds().max, possible.max)});
+      if (Needs needs(tensor, all); !needs.isEmpty()) {
+        spread.allow(needs, possibleRange(tensor));
         watched.try_emplace(tensor, needs, &spread);
       }
   }
-  auto observe = [&](size_t sample, Value value, const Tensor &data) {
+  // As in plain int8, ranges know all samples: one that is left out would be
+  // clipped for no gain.
+  auto observe = [&](size_t, Value value, const Tensor &data) {
     auto found = watched.find(value);
-    if (found != watched.end() && !split.isSetAside(sample))
+    if (found != watched.end())
       found->second.second->add(found->second.first.neededValues(data));
   };
   if (failed(observeSamples(function, options, progress, observe)))
@@ -224,13 +238,14 @@ LogicalResult tuneRangesOf(func::FuncOp function, const PassOptions &options,
   std::vector<Ranged> groups;
   ScaleGroups all(function);
   for (const ScaleGroup &group : all.all())
-    if (Ranged ranged(group);
-        !group.fixedBy && !group.scale && !ranged.tensors.empty())
+    if (Ranged ranged(group); !group.fixedBy && !group.scale &&
+                              !ranged.tensors.empty() &&
+                              llvm::none_of(group.tensors, isState))
       groups.push_back(ranged);
   if (groups.empty())
     return success();
   Recorder::Numbers ends = recorder.job([&](Recorder::Progress progress) {
-    return chooseRanges(function, groups, options, progress);
+    return chooseRanges(function, all, groups, options, progress);
   });
   if (failed(ends))
     return failure();

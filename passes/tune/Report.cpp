@@ -136,7 +136,8 @@ LogicalResult noteBaseline(const PassOptions &options, ModuleOp module,
         nullptr,
         llvm::formatv("Set {0} aside; plain int8 has {1:f1} dB on them.",
                       asideText(*samples), sqnr),
-        "Tuning learns from the others only.");
+        "Channel factors, weights and biases are fitted to the others. Ranges "
+        "come from all, in both models.");
   });
   return success();
 }

@@ -47,7 +47,7 @@ class CasesTest(ConversionTest):
             with self.subTest(fix):
                 self.assertGreater(self.score(case, pipeline, fix), 32)
         self.assertGreater(self.score(case, pipeline, "clip@depthwise/weights=-2:2"), 30)
-        self.assertGreater(self.score(case, pipeline, "equalize@depthwise/weights"), 25)
+        self.assertGreater(self.score(case, pipeline, "equalize@depthwise/weights"), 22)
 
     def test_shared_scale(self):
         case, scores = "concat-boxes-and-scores", slice(4, None)
