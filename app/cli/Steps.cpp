@@ -26,9 +26,11 @@ QJsonObject stepJson(const wire::StepT &step, unsigned index) {
           {"pass", toJson(step.pass)},
           {"status", QString(EnumNameStatus(step.status)).toLower()},
           {"function", toJson(step.scope)},
+          {"part_of", toJson(step.partOf)},
           {"merges", merges},
           {"enabled", step.enabled},
           {"changed", step.changed},
+          {"view_only", step.viewOnly},
           {"ops", qint64(step.ops)},
           {"rewrites", rewrites},
           {"refusals", refusals}};
@@ -44,6 +46,8 @@ std::string outcomeOf(const wire::StepT &step) {
   if (size_t count = step.rewrites.size())
     return std::to_string(count) + (count == 1 ? " rewrite" : " rewrites");
   std::string outcome = step.changed ? "changed" : "no change";
+  if (step.changed && step.tracing == wire::Tracing::On)
+    outcome += ", but not by patterns";
   if (size_t count = step.merges.size())
     outcome = std::to_string(count) + (count == 1 ? " fusion" : " fusions");
   return step.scope.empty() ? outcome : outcome + " in @" + step.scope;
@@ -77,7 +81,9 @@ int steps(const Invocation &invocation, Session &session) {
       for (const auto &rewrite : step.rewrites)
         rows.push_back({wire::stepText({index, ++number}), "  " + rewrite->name,
                         std::to_string(rewrite->ops),
-                        rewrite->caption + "  [" + rewrite->site + "]"});
+                        step.tracing == wire::Tracing::On
+                            ? rewrite->caption
+                            : rewrite->caption + "  [" + rewrite->site + "]"});
     if (invocation.rewrites)
       for (const auto &merge : step.merges)
         rows.push_back({"", "  " + merge->name, "", merge->caption});

@@ -99,6 +99,12 @@ StepId carryStep(const TimelineT &from, StepId step, const TimelineT &to) {
                                          *to.steps[pass]))};
 }
 
+bool isTraced(const SourceT &source, unsigned step) {
+  return std::ranges::any_of(source.tracedSteps, [&](uint32_t traced) {
+    return traced == step || traced == kEveryStep;
+  });
+}
+
 std::string diagnosticText(const DiagnosticT &diagnostic) {
   std::string place = diagnostic.file;
   if (diagnostic.line)

@@ -32,6 +32,10 @@ uint32_t sameRewrite(const StepT &from, uint32_t rewrite, const StepT &to);
 /// Where `step` is after a rerun.
 StepId carryStep(const TimelineT &from, StepId step, const TimelineT &to);
 
+/// Among a source's traced steps, it stands for all.
+inline constexpr uint32_t kEveryStep = UINT32_MAX;
+bool isTraced(const SourceT &source, unsigned step);
+
 /// "model.mlir:3:7: message".
 std::string diagnosticText(const DiagnosticT &diagnostic);
 

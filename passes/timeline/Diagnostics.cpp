@@ -43,8 +43,8 @@ void DiagnosticError::log(raw_ostream &out) const {
 }
 
 DiagnosticLog::DiagnosticLog(MLIRContext &context, ArrayRef<std::string> files,
-                             unsigned step)
-    : m_files(files), m_step(step),
+                             unsigned step, StringRef editedText)
+    : m_files(files), m_editedText(editedText), m_step(step),
       m_handler(&context, [this](Diagnostic &diagnostic) {
         if (m_entries.size() < kMostDiagnostics)
           m_entries.emplace_back(
@@ -64,7 +64,9 @@ void DiagnosticLog::place(wire::DiagnosticT &diagnostic, Location location,
   diagnostic.column = spot.getColumn();
   if (!withExcerpt)
     return;
-  if (auto file = llvm::MemoryBuffer::getFile(diagnostic.file))
+  bool isEdited = !m_editedText.empty() && diagnostic.file == m_files.front();
+  if (auto file = isEdited ? llvm::MemoryBuffer::getMemBuffer(m_editedText)
+                           : llvm::MemoryBuffer::getFile(diagnostic.file))
     for (llvm::line_iterator line(**file, /*SkipBlanks=*/false);
          !line.is_at_end() && line.line_number() <= diagnostic.line; ++line)
       if (line.line_number() == diagnostic.line)

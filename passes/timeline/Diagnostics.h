@@ -31,8 +31,9 @@ public:
 class DiagnosticLog {
 public:
   /// Excerpts are read only from `files`, never from a path that the IR names.
+  /// `editedText`, if any, stands for the first of them.
   DiagnosticLog(mlir::MLIRContext &context, llvm::ArrayRef<std::string> files,
-                unsigned step);
+                unsigned step, llvm::StringRef editedText = "");
 
   /// What was said, tied to the ops of `state` where they can be found.
   std::vector<wire::DiagnosticT> take(const State *state);
@@ -44,6 +45,7 @@ private:
              bool withExcerpt) const;
 
   llvm::ArrayRef<std::string> m_files;
+  llvm::StringRef m_editedText;
   unsigned m_step;
   std::vector<std::pair<mlir::Location, wire::DiagnosticT>> m_entries;
   mlir::ScopedDiagnosticHandler m_handler;

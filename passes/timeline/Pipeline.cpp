@@ -1,9 +1,11 @@
 #include "passes/timeline/Pipeline.h"
 
+#include "model/wire/Steps.h"
 #include "passes/catalog/Catalog.h"
 #include "passes/catalog/CatalogPass.h"
 #include "passes/catalog/Presets.h"
 #include "passes/timeline/Inputs.h"
+#include "passes/timeline/UpstreamPass.h"
 #include "passes/tune/Fix.h"
 
 #include "mlir/Pass/PassManager.h"
@@ -57,17 +59,22 @@ struct Expansion {
     llvm::Expected<std::vector<PassText>> items = splitPipeline(pipeline);
     if (!items)
       return items.takeError();
-    for (PassText &item : *items) {
+    for (const PassText &item : *items) {
       const Preset *preset = findPreset(item.name);
-      if (!preset)
-        passes.push_back(std::move(item));
-      else if (llvm::Error error = add(*preset, item.options))
+      if (llvm::Error error = preset ? add(*preset, item.options) : add(item))
         return error;
     }
     return llvm::Error::success();
   }
 
 private:
+  llvm::Error add(const PassText &written) {
+    llvm::Expected<std::vector<PassText>> unfolded = unfold(written);
+    if (unfolded)
+      llvm::append_range(passes, *unfolded);
+    return unfolded.takeError();
+  }
+
   llvm::Error add(const Preset &preset, const PassText::Options &given) {
     usesPreset = true;
     for (const auto &[name, value] : given)
@@ -166,25 +173,15 @@ llvm::Expected<PassText::Options> parsedOptions(const PassRegistryEntry &entry,
 
 llvm::Error describeOptions(PlannedPass &planned, const PassText &pass,
                             const PassRegistryEntry &entry) {
-  // Pipelines, and passes that cannot be made without options, list none.
-  auto defaults = llvm::expectedToOptional(parsedOptions(entry, ""))
-                      .value_or(PassText::Options());
   auto given = parsedOptions(entry, pass.optionsText());
   if (!given)
     return given.takeError();
-  // MLIR does not print a list that is empty.
-  if (planned.spec)
-    for (const OptionSpec &option : planned.spec->options)
-      given->try_emplace(option.name);
-  for (const auto &[name, value] : *given) {
-    wire::PassOptionT option{.name = name,
-                             .value = value,
-                             .defaultValue = defaults.lookup(name),
-                             .isFlag = value == "true" || value == "false"};
-    if (planned.spec)
-      option.help =
-          std::ranges::find(planned.spec->options, name, &OptionSpec::name)
-              ->help;
+  for (wire::PassOptionT &option : optionsOf(entry)) {
+    // MLIR prints neither a pipeline's options, nor a list that is empty.
+    for (const PassText::Options *known :
+         {&pass.options, &std::as_const(*given)})
+      if (known->contains(option.name))
+        option.value = known->lookup(option.name);
     planned.step.options.push_back(std::make_unique<wire::PassOptionT>(option));
   }
   return llvm::Error::success();
@@ -230,8 +227,15 @@ llvm::Expected<PlannedPass> plan(PassText pass, const wire::SourceT &source,
   planned.step.pass = pass.name;
   planned.step.summary = entry->getPassDescription();
   planned.step.enabled = isEnabled(pass.name);
-  if (!planned.spec)
+  if (pass.part) {
+    planned.step.partOf = pass.part->pipeline.name;
+    planned.step.enabled &= isEnabled(planned.step.partOf);
+  }
+  if (!planned.spec) {
+    planned.step.tracing =
+        wire::isTraced(source, step) ? wire::Tracing::On : wire::Tracing::Off;
     return planned;
+  }
 
   CatalogPass::Flags flags;
   CatalogPass parser(*planned.spec, flags);

@@ -131,7 +131,10 @@ wire::TimelineT PipelineRun::describe() const {
         std::make_unique<wire::DiagnosticT>(wire::DiagnosticT{
             .severity = wire::Severity::Error, .message = m_dataFault}));
   for (auto [index, pass] : llvm::enumerate(plan.passes)) {
-    timeline.pipeline += (index ? "," : "") + pass.written.text();
+    const PipelinePart *part = pass.written.part.get();
+    if (!part || part->isFirst)
+      timeline.pipeline +=
+          (index ? "," : "") + (part ? part->pipeline : pass.written).text();
     if (index >= m_passes.size())
       timeline.steps.push_back(std::make_unique<wire::StepT>(pass.step));
   }
@@ -155,16 +158,14 @@ llvm::Expected<StatePtr> PipelineRun::state(wire::StepId step, Detail detail) {
     last = std::min<size_t>(last + more, checkpoint.step.rewrites.size() - 1);
   else
     first -= std::min(kept({pass, last + 1}) ? more : 1, first - 1);
-  llvm::Expected<StatePtr> end =
-      runnerFor(pass).replay(last, [&](size_t done, const Draft &draft) {
-        if (done >= first && done < last)
-          m_replays.emplace_back(
-              wire::StepId(pass, done),
-              std::make_shared<State>(draft.clone(), inputs->viewpoint));
-      });
-  if (!end)
-    return end;
-  m_replays.emplace_back(wire::StepId(pass, last), *end);
+  if (llvm::Error error = runnerFor(pass).replay(
+          llvm::to_vector(llvm::seq_inclusive(first, last)),
+          [&](uint32_t done, Draft draft) {
+            m_replays.emplace_back(
+                wire::StepId(pass, done),
+                std::make_shared<State>(std::move(draft), inputs->viewpoint));
+          }))
+    return error;
   while (m_replays.size() > more + 3)
     m_replays.pop_front();
   return kept(step);
@@ -182,18 +183,18 @@ llvm::Expected<wire::CourseT> PipelineRun::course(unsigned pass) {
   wire::CourseT course;
   size_t rewrites = checkpoint.step.rewrites.size();
   size_t stride = rewrites * checkpoint.step.ops / kMostOpsMeasured + 1;
+  std::vector<uint32_t> measured;
+  for (size_t rewrite = stride; rewrite < rewrites; rewrite += stride)
+    measured.push_back(rewrite);
   // A few points would say no more than the line between the pass's two ends.
   if (constexpr size_t kFewest = 8;
       rewrites > 1 && (stride == 1 || rewrites / stride >= kFewest))
-    if (llvm::Expected<StatePtr> end = runnerFor(pass).replay(
-            rewrites - 1,
-            [&](size_t done, const Draft &draft) {
-              if (done % stride == 0)
-                course.measures.push_back(
-                    measureOf(inputs->viewpoint.capture(draft), done));
-            });
-        !end)
-      return end.takeError();
+    if (llvm::Error error = runnerFor(pass).replay(
+            measured, [&](uint32_t done, const Draft &draft) {
+              course.measures.push_back(
+                  measureOf(inputs->viewpoint.capture(draft), done));
+            }))
+      return error;
   if (checkpoint.measure) {
     course.measures.push_back(*checkpoint.measure);
     return course;

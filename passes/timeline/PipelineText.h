@@ -8,6 +8,8 @@
 
 namespace irscope {
 
+struct PipelinePart;
+
 /// One pass as it is written in a pipeline. MLIR's own parser keeps this to
 /// itself, and we need the passes one at a time.
 struct PassText {
@@ -19,9 +21,22 @@ struct PassText {
   std::string name;
   /// Values as written, with their quotes or braces.
   Options options;
+  /// Null unless an upstream pipeline was unfolded into it.
+  std::shared_ptr<const PipelinePart> part;
 
   std::string optionsText() const;
   std::string text() const;
+};
+
+/// A pipeline may give a pass settings that its text does not show, so the pass
+/// is run as the pipeline builds it.
+struct PipelinePart {
+  PassText pipeline;
+  /// Which of the pipeline's entries it is; none if it shares one.
+  std::optional<size_t> entry;
+  /// As the pipeline set them.
+  PassText::Options options;
+  bool isFirst;
 };
 
 llvm::Expected<std::vector<PassText>> splitPipeline(llvm::StringRef pipeline);

@@ -2,13 +2,14 @@
 
 #include "model/Hash.h"
 #include "model/capture/Counting.h"
-#include "passes/catalog/CatalogPass.h"
+#include "model/dialect/common/Foreign.h"
 #include "passes/timeline/Diagnostics.h"
 #include "passes/timeline/Identify.h"
 #include "passes/timeline/Merges.h"
+#include "passes/timeline/UpstreamPass.h"
+#include "passes/timeline/patterns/PatternRecorder.h"
 
 #include "mlir/IR/Verifier.h"
-#include "mlir/Pass/PassManager.h"
 
 using namespace mlir;
 
@@ -16,7 +17,9 @@ namespace irscope {
 
 uint64_t recipeOf(const PlannedPass &pass) {
   Hash hash = Hash().add(pass.written.text()).add(pass.dataStamp);
-  hash.add(pass.step.enabled);
+  hash.add(pass.step.enabled).add(uint64_t(pass.step.tracing));
+  if (pass.written.part)
+    hash.add(pass.written.part->pipeline.text());
   for (const auto &rewrite : pass.step.switches)
     hash.add(rewrite->enabled);
   for (const auto &[key, site] : pass.skips)
@@ -71,26 +74,18 @@ LogicalResult Runner::runOurs(Draft &draft, Checkpoint &into,
 
 LogicalResult Runner::runUpstream(Draft &draft, Checkpoint &into) {
   ModuleOp module = *draft.module;
-  PassManager manager(&m_inputs.context, ModuleOp::getOperationName(),
-                      OpPassManager::Nesting::Implicit);
-  manager.enableVerifier(false);
-  OpPassManager *nested = &manager;
-  for (const std::string &anchor : m_pass.written.anchors)
-    nested = anchor == OpPassManager::getAnyOpAnchorName()
-                 ? &nested->nestAny()
-                 : &nested->nest(anchor);
-  auto complain = [&](const Twine &message) -> LogicalResult {
-    return emitError(UnknownLoc::get(&m_inputs.context), message);
-  };
-  if (failed(
-          findRegistered(m_pass.written.name)
-              ->addToPipeline(*nested, m_pass.written.optionsText(), complain)))
-    return failure();
-
   OperationFingerPrint before(module);
-  if (failed(manager.run(module)))
+  std::unique_ptr<Follower> follower =
+      isTraced() ? std::make_unique<PatternRecorder>(draft, m_step, into.step)
+                 : std::make_unique<Follower>(draft, m_step);
+  if (failed(runRegistered(m_pass.written, module)))
     return failure();
+  follower->finish();
   into.step.changed = OperationFingerPrint(module) != before;
+  if (!into.step.changed) {
+    into.step.rewrites.clear();
+    into.step.events.clear();
+  }
   return success();
 }
 
@@ -104,6 +99,7 @@ LogicalResult Runner::runInTool(Draft &draft, Checkpoint &into) {
   into.step.changed = into.printed && into.printed != m_printed;
   if (into.step.changed)
     draft = {Tool::read(into.printed, context)};
+  into.step.viewOnly = draft.module && isViewOnly(*draft.module);
   return success(into.printed && draft.module);
 }
 
@@ -111,17 +107,29 @@ Checkpoint Runner::run(Draft &spare, const Report &report) {
   Checkpoint result{
       .step = m_pass.step, .recipe = recipeOf(m_pass), .printed = m_printed};
   result.step.status = wire::Status::Failed;
-  DiagnosticLog log(m_inputs.context, m_inputs.paths, m_step);
+  DiagnosticLog log(m_inputs.context, m_inputs.paths, m_step,
+                    m_inputs.editedText);
+  // Only the user's tool can go on from it, and only from its own text.
+  result.step.viewOnly = isViewOnly(m_before->module());
+  if (m_pass.step.enabled && result.step.viewOnly && !(m_tool && m_printed)) {
+    emitError(UnknownLoc::get(&m_inputs.context), kViewOnlyRefusal);
+    result.diagnostics = log.take(nullptr);
+    return result;
+  }
   if (m_pass.step.enabled) {
     report({.step = m_step, .pass = m_pass.written.name});
-    Draft draft = spare.module ? std::move(spare) : m_before->draft();
+    // A replay must find even the order of each value's uses the same.
+    Draft draft = std::exchange(spare, {});
+    if (!draft.module || isTraced())
+      draft = m_before->draft();
     if (failed(m_pass.spec ? runOurs(draft, result,
                                      {.names = &m_inputs.names(),
                                       .record = &result.step},
                                      report)
                : m_tool    ? runInTool(draft, result)
                            : runUpstream(draft, result)) ||
-        (result.step.changed && failed(verify(*draft.module)))) {
+        (result.step.changed && !result.step.viewOnly &&
+         failed(verify(*draft.module)))) {
       result.step.rewrites.clear();
       result.step.skipped.clear();
       result.step.events.clear();
@@ -139,14 +147,16 @@ Checkpoint Runner::run(Draft &spare, const Report &report) {
     if (!result.step.changed) {
       spare = std::move(draft);
     } else {
-      if (!m_pass.spec) {
+      if (!m_pass.spec)
         restoreConstantNames(*draft.module, m_before->module());
+      if (m_tool)
         identifyByStructure(draft, *m_before, Kinship::AfterPass,
                             m_inputs.viewpoint, m_step);
-      }
+      else if (!m_pass.spec)
+        noteAbsorptions(*m_before, draft);
       result.state =
           std::make_shared<State>(std::move(draft), m_inputs.viewpoint);
-      if (!m_pass.spec)
+      if (!m_pass.spec && result.step.rewrites.empty())
         noteDifferences(*m_before, *result.state, result.step);
       if (m_tool)
         noteMerges(*m_before, *result.state, result.step);
@@ -160,16 +170,39 @@ Checkpoint Runner::run(Draft &spare, const Report &report) {
   return result;
 }
 
-llvm::Expected<StatePtr> Runner::replay(unsigned rewrites, const Visit &visit) {
+llvm::Error Runner::replay(ArrayRef<uint32_t> rewrites, Visit visit) {
   DiagnosticLog log(m_inputs.context, m_inputs.paths, m_step);
   Draft draft = m_before->draft();
   Checkpoint unused;
-  RunSettings settings{.stopAfter = rewrites};
-  if (visit)
-    settings.afterRewrite = [&](size_t done) { visit(done, draft); };
-  if (failed(runOurs(draft, unused, std::move(settings), [](const auto &) {})))
-    return log.takeError("");
-  return std::make_shared<State>(std::move(draft), m_inputs.viewpoint);
+  if (m_pass.spec) {
+    RunSettings settings{.stopAfter = rewrites.back()};
+    settings.afterRewrite = [&](size_t done) {
+      if (std::ranges::binary_search(rewrites.drop_back(), done))
+        visit(done, draft.clone());
+    };
+    if (failed(
+            runOurs(draft, unused, std::move(settings), [](const auto &) {})))
+      return log.takeError("");
+    visit(rewrites.back(), std::move(draft));
+    return llvm::Error::success();
+  }
+
+  // An upstream pass cannot be stopped, and may yet take a rewrite back.
+  std::map<uint32_t, Draft> copies;
+  {
+    PatternRecorder recorder(draft, m_step, unused.step, rewrites);
+    if (failed(runRegistered(m_pass.written, *draft.module)))
+      return log.takeError("");
+    copies = recorder.takeCopies();
+  }
+  if (copies.size() != rewrites.size())
+    return llvm::createStringError(m_pass.written.name +
+                                   " does not do the same when it runs again");
+  for (auto &[rewrite, copy] : copies) {
+    restoreConstantNames(*copy.module, m_before->module());
+    visit(rewrite, std::move(copy));
+  }
+  return llvm::Error::success();
 }
 
 } // namespace irscope

@@ -27,16 +27,17 @@ public:
   /// `spare` is a clone of the state before, or empty. A pass that changes
   /// nothing leaves one for the next.
   Checkpoint run(Draft &spare, const Report &report);
-  /// The state after the pass's first `rewrites` rewrites. `visit` sees the one
-  /// after each of them.
-  using Visit = std::function<void(size_t rewrites, const Draft &)>;
-  llvm::Expected<StatePtr> replay(unsigned rewrites, const Visit &visit = {});
+  /// Gives `visit` the state after each of `rewrites`, which are in order.
+  using Visit = llvm::function_ref<void(uint32_t rewrite, Draft)>;
+  llvm::Error replay(llvm::ArrayRef<uint32_t> rewrites, Visit visit);
 
 private:
   mlir::LogicalResult runOurs(Draft &draft, Checkpoint &into,
                               RunSettings settings, const Report &report);
   mlir::LogicalResult runUpstream(Draft &draft, Checkpoint &into);
   mlir::LogicalResult runInTool(Draft &draft, Checkpoint &into);
+
+  bool isTraced() const { return m_pass.step.tracing == wire::Tracing::On; }
 
   Inputs &m_inputs;
   Jobs &m_jobs;

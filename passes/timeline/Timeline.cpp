@@ -1,5 +1,6 @@
 #include "passes/timeline/Timeline.h"
 
+#include "model/dialect/common/Foreign.h"
 #include "model/wire/Baseline.h"
 #include "model/wire/Describe.h"
 #include "model/wire/Steps.h"
@@ -35,6 +36,11 @@ wire::SourceT withoutRecordedSteps(wire::SourceT source, unsigned count) {
                 [&](const auto &option) { return option->step <= count; });
   for (auto &option : source.options)
     option->step -= count;
+  std::erase_if(source.tracedSteps,
+                [&](uint32_t step) { return step <= count; });
+  for (uint32_t &step : source.tracedSteps)
+    if (step != wire::kEveryStep)
+      step -= count;
   return source;
 }
 
@@ -163,6 +169,8 @@ llvm::Expected<StatePtr> Timeline::state(wire::StepId wanted, Detail detail) {
       m_run->at(pass).step.status != wire::Status::Done)
     return llvm::createStringError("step " + wire::stepText(step) +
                                    " has no state");
+  if (detail == Detail::Weights && m_run->at(pass).step.viewOnly)
+    return llvm::createStringError(kViewOnlyRefusal);
   if (!wire::isBaseline(wanted))
     return m_run->state(step, detail);
 

@@ -30,7 +30,8 @@ public:
   /// What a pass up to lastPass() did. In a dump, it may have no state.
   const wire::StepT &step(unsigned pass) const;
   /// A state inside a pass is replayed from the checkpoint before it. The
-  /// baseline gives its state at the same moment, or else its last.
+  /// baseline gives its state at the same moment, or else its last. One that is
+  /// view-only is refused.
   llvm::Expected<std::shared_ptr<const State>> state(wire::StepId step);
   /// The same to draw or list: a dump's weights may have no data.
   llvm::Expected<std::shared_ptr<const State>> outline(wire::StepId step);

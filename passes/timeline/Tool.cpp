@@ -20,14 +20,6 @@ textOf(const Printed &printed) {
   return dump::Extent{printed->path(), 0, printed->size()}.read();
 }
 
-llvm::Expected<Printed> keep(StringRef text) {
-  llvm::Expected<Printed> file = dump::ScratchFile::create();
-  if (file)
-    if (llvm::Error error = (*file)->append(text))
-      return error;
-  return file;
-}
-
 bool areSame(const Printed &first, const Printed &second) {
   auto a = llvm::expectedToOptional(textOf(first));
   auto b = llvm::expectedToOptional(textOf(second));
@@ -122,8 +114,8 @@ llvm::Expected<Tool::Answer> Tool::ask(const std::string &passes,
       dump::bodyOf((*output)->getBuffer(), "", dump::Weights::InPlace);
   if (!body.isClosed)
     return fail("printed no complete IR");
-  if (llvm::Error error =
-          keep(StringRef(body.ir).trim()).moveInto(answer.printed))
+  if (llvm::Error error = dump::ScratchFile::holding(StringRef(body.ir).trim())
+                              .moveInto(answer.printed))
     return error;
   return answer;
 }
@@ -139,7 +131,7 @@ llvm::Expected<Printed> Tool::print(ModuleOp module) const {
   std::string text;
   llvm::raw_string_ostream out(text);
   module.print(out, OpPrintingFlags().enableDebugInfo());
-  llvm::Expected<Printed> ours = keep(text);
+  llvm::Expected<Printed> ours = dump::ScratchFile::holding(text);
   return ours ? print((*ours)->path()) : ours.takeError();
 }
 

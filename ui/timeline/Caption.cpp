@@ -141,6 +141,11 @@ Spans captionOf(const wire::TimelineT &timeline, const Frame &frame,
     summary += '.';
   if (!step->merges.empty())
     summary = text(step->merges[0]->caption) + ' ' + summary;
+  if (step->changed && step->rewrites.empty() &&
+      step->tracing != wire::Tracing::Impossible)
+    summary += step->tracing == wire::Tracing::Off
+                   ? " Unfold its row to step through its patterns."
+                   : " It applied no patterns, so it is one step.";
   // The counts come first, since a long summary is cut short.
   return {bold(name), plain(outcomeOf(*step, frame)), muted(summary)};
 }

@@ -3,19 +3,14 @@
 #include "ui/document/Document.h"
 #include "ui/style/Controls.h"
 #include "ui/style/TextLine.h"
+#include "ui/timeline/OptionForm.h"
 #include "ui/timeline/RowDelegate.h"
 #include "ui/timeline/RowView.h"
 
-#include <QCheckBox>
-#include <QLineEdit>
 #include <QScrollArea>
 
 namespace irscope {
 namespace {
-
-QString fieldName(const wire::PassOptionT &option) {
-  return "option:" + QString::fromStdString(option.name);
-}
 
 /// A tool tells of a pass's options only once that has run.
 std::pair<unsigned, std::string> formKey(unsigned pass,
@@ -91,7 +86,7 @@ void PassSettings::showPage() {
   if (options) {
     if (m_formFor != formKey(m_pass, step))
       buildForm(step);
-    fillForm(step);
+    static_cast<OptionForm *>(m_form->widget())->showValues(step.options);
   }
   m_rewritesTab->setChecked(!options);
   m_optionsTab->setChecked(options);
@@ -101,61 +96,14 @@ void PassSettings::showPage() {
 
 void PassSettings::buildForm(const wire::StepT &step) {
   m_formFor = formKey(m_pass, step);
-  auto *form = new QWidget;
-  QVBoxLayout *column = makeColumn(form, {18, 2, 14, 2}, 3);
-  for (const auto &option : step.options) {
-    auto apply = [this, pass = m_pass, name = option->name](QString value) {
-      m_document.setOption(pass, name, value.toStdString());
-    };
-    QWidget *field;
-    if (option->isFlag) {
-      auto *box = new QCheckBox;
-      connect(box, &QCheckBox::clicked, this,
-              [apply](bool on) { apply(on ? "true" : "false"); });
-      field = box;
-    } else {
-      auto *edit = new QLineEdit;
-      edit->setFixedWidth(80);
-      edit->setFont(uiFont(12));
-      connect(edit, &QLineEdit::editingFinished, this, [apply, edit] {
-        if (!edit->isModified())
-          return;
-        edit->setModified(false);
-        edit->clearFocus();
-        apply(edit->text());
-      });
-      field = edit;
-    }
-    QString name = QString::fromStdString(option->name);
-    field->setObjectName(fieldName(*option));
-    field->setAccessibleName(name);
-
-    auto *line = new QWidget;
-    line->setMinimumHeight(23);
-    line->setToolTip(plainTip(QString::fromStdString(
-        option->name + "\n" + option->help + "\nDefault: " +
-        (option->defaultValue.empty() ? "none" : option->defaultValue))));
-    QHBoxLayout *row = makeRow(line, {}, 8);
-    row->addWidget(new TextLine({{name, theme().text, uiFont(12)}}), 1);
-    row->addWidget(field);
-    column->addWidget(line);
-  }
-  column->addStretch();
   // One of the old form's fields may be what led here.
   if (QWidget *old = m_form->takeWidget())
     old->deleteLater();
-  m_form->setWidget(form);
-}
-
-void PassSettings::fillForm(const wire::StepT &step) {
-  for (const auto &option : step.options) {
-    auto *field = m_form->findChild<QWidget *>(fieldName(*option));
-    if (auto *box = qobject_cast<QCheckBox *>(field))
-      box->setChecked(option->value == "true");
-    else if (auto *edit = qobject_cast<QLineEdit *>(field);
-             edit && !edit->isModified())
-      edit->setText(QString::fromStdString(option->value));
-  }
+  m_form->setWidget(new OptionForm(
+      step.options,
+      step.tracing == wire::Tracing::Impossible ? OptionForm::Help::InTips
+                                                : OptionForm::Help::Shown,
+      std::bind_front(&Document::setOption, &m_document, m_pass)));
 }
 
 } // namespace irscope

@@ -26,7 +26,6 @@ public:
 private:
   void showPage();
   void buildForm(const wire::StepT &step);
-  void fillForm(const wire::StepT &step);
 
   Document &m_document;
   unsigned m_pass = 0;

@@ -24,7 +24,7 @@ private:
 
   Document &m_document;
   QLabel *m_text, *m_pipeline;
-  QPushButton *m_run;
+  QPushButton *m_run, *m_choose;
 };
 
 } // namespace irscope

@@ -158,7 +158,7 @@ struct RowPainter {
 
   void fold() {
     arrow(stronger(t.outline, 115));
-    paintSpans(painter, text, {{title, t.faintText, uiFont(12)}});
+    remark();
   }
 
   void rewrite() {
@@ -172,7 +172,7 @@ struct RowPainter {
                    : applied ? QPen(t.accent)
                              : QPen(stronger(t.outline, 110), 1.4));
     painter.setBrush(applied ? t.accent : t.panel);
-    if (isAimedAt || !checked)
+    if (model.isCheckable(row) && (isAimedAt || !checked))
       tick(t.accent);
     else
       painter.drawEllipse(centre, here ? 5.5 : 3, here ? 5.5 : 3);
@@ -219,6 +219,10 @@ struct RowPainter {
                  : applied ? t.mutedText
                            : t.faintText,
                  font}});
+  }
+
+  void remark() {
+    paintSpans(painter, text, {{title, t.faintText, uiFont(12)}});
   }
 
   void skipped() {
@@ -320,6 +324,9 @@ void RowDelegate::paint(QPainter *painter, const QStyleOptionViewItem &option,
     break;
   case Row::Merge:
     each.merge();
+    break;
+  case Row::NoPatterns:
+    each.remark();
     break;
   case Row::Switch:
     each.toggle();

@@ -63,14 +63,15 @@ struct MenuWriter {
 
 void fillRowMenu(QMenu &menu, Document &document, const RowModel &model,
                  const Row &row) {
-  if (row.kind == Row::Fold || row.kind == Row::Merge)
+  if (row.kind == Row::Fold || row.kind == Row::Merge ||
+      row.kind == Row::NoPatterns)
     return;
   MenuWriter writer{menu, document};
   const std::string &name = model.nameOf(row), &toggled = model.switchOf(row);
   bool isApplication = row.kind == Row::Rewrite || row.kind == Row::Skipped;
   if (model.isCheckable(row))
     writer.addSwitch(name, "Switch off " + name, "Switch on " + name);
-  if (isApplication)
+  if (isApplication && model.isCheckable(row))
     writer.addSwitch(toggled, "Skip this application",
                      "Restore this application");
 
@@ -87,7 +88,7 @@ void fillRowMenu(QMenu &menu, Document &document, const RowModel &model,
   if (model.isCheckable(row))
     writer.addComparison("Compare with and without " + name,
                          withAndWithout(name));
-  if (isApplication)
+  if (isApplication && model.isCheckable(row))
     writer.addComparison("Compare with and without this application",
                          withAndWithout(toggled));
 }

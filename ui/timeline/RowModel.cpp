@@ -49,8 +49,12 @@ const std::string &RowModel::switchOf(const Row &row) const {
 }
 
 bool RowModel::isCheckable(const Row &row) const {
-  return row.kind != Row::File && row.kind != Row::Fold &&
-         row.kind != Row::Merge && !stepOf(row).isRecorded;
+  const wire::StepT &step = stepOf(row);
+  if (row.kind == Row::Rewrite)
+    return step.tracing != wire::Tracing::On;
+  return (row.kind == Row::Pass || row.kind == Row::Skipped ||
+          row.kind == Row::Switch) &&
+         !step.isRecorded;
 }
 
 bool RowModel::isSelected(const Row &row) const {
@@ -101,6 +105,8 @@ QString RowModel::title(const Row &row) const {
     return counted(row.count, "pass", "passes") +
            (stepOf(row).status == wire::Status::Pending ? ": not read yet"
                                                         : ": no change");
+  if (row.kind == Row::NoPatterns)
+    return "No patterns to step through";
   QString name = QString::fromStdString(nameOf(row));
   // Models are often all called "model", and told apart by their folders.
   return row.kind == Row::File ? name.section('/', -2) : name;
@@ -113,6 +119,10 @@ QString RowModel::tip(const Row &row) const {
   std::string text = nameOf(row) + "\n";
   if (row.kind == Row::File || row.kind == Row::Pass)
     text += step.summary;
+  if (row.kind == Row::Pass && !step.partOf.empty())
+    text += "\nA part of " + step.partOf;
+  if (row.kind == Row::NoPatterns)
+    text += "It changes the IR with its own code, or by folding alone.";
   for (const auto &each : step.switches)
     if (each->name == nameOf(row) && row.kind != Row::Pass)
       text += each->summary;
@@ -120,7 +130,8 @@ QString RowModel::tip(const Row &row) const {
     text += "\n" + step.rewrites[row.index - 1]->caption;
   if (row.kind == Row::Merge)
     text += step.merges[row.index]->caption;
-  if (row.kind == Row::Rewrite || row.kind == Row::Skipped)
+  if ((row.kind == Row::Rewrite || row.kind == Row::Skipped) &&
+      isCheckable(row))
     text += "\n--skip " + switchOf(row);
   if (const wire::StepCheckT *check = checkOf(row))
     text += (text.ends_with('\n') ? "Bisect: " : "\nBisect: ") +

@@ -21,8 +21,9 @@ bool isQuiet(const wire::StepT &step, unsigned pass,
 void addPass(std::vector<Row> &rows, const wire::StepT &step, unsigned pass,
              const Expansion &expansion) {
   auto chosen = expansion.passes.find(pass);
-  bool expanded = unfolds(step) && (chosen == expansion.passes.end()
-                                        ? pass == expansion.currentPass
+  bool expanded =
+      unfolds(step) && step.tracing != wire::Tracing::Off &&
+      (chosen == expansion.passes.end() ? pass == expansion.currentPass
                                         : chosen->second);
   rows.push_back({.pass = pass,
                   .kind = step.isFile ? Row::File : Row::Pass,
@@ -36,6 +37,8 @@ void addPass(std::vector<Row> &rows, const wire::StepT &step, unsigned pass,
   }
   for (uint32_t i = 0; expanded && i < step.merges.size(); ++i)
     rows.push_back({pass, Row::Merge, i});
+  if (expanded && step.tracing == wire::Tracing::On && step.rewrites.empty())
+    rows.push_back({pass, Row::NoPatterns});
 }
 
 bool isFoldOpen(const Expansion &expansion, unsigned first, unsigned end) {
@@ -49,7 +52,8 @@ bool isFoldOpen(const Expansion &expansion, unsigned first, unsigned end) {
 
 bool unfolds(const wire::StepT &step) {
   return !step.rewrites.empty() || !step.skipped.empty() ||
-         !step.merges.empty();
+         !step.merges.empty() ||
+         (step.changed && step.tracing != wire::Tracing::Impossible);
 }
 
 void Expansion::toggle(const Row &row) {

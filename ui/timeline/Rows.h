@@ -9,8 +9,18 @@ namespace irscope {
 /// One line of the timeline, or of a pass's list of switches.
 struct Row {
   /// A Fold stands for a run of passes that changed nothing, and a Merge for
-  /// ops that became one in a pass that has no rewrites.
-  enum Kind : uint8_t { File, Fold, Pass, Rewrite, Skipped, Merge, Switch };
+  /// ops that became one in a pass that has no rewrites. NoPatterns is all that
+  /// an upstream pass without any unfolds into.
+  enum Kind : uint8_t {
+    File,
+    Fold,
+    Pass,
+    Rewrite,
+    Skipped,
+    Merge,
+    NoPatterns,
+    Switch
+  };
 
   uint32_t pass = 0;
   Kind kind = File;
@@ -46,7 +56,7 @@ struct Expansion {
   void follow(wire::StepId step);
 };
 
-/// Whether a pass has rows under it.
+/// Whether a pass has rows under it, or will once it is traced.
 bool unfolds(const wire::StepT &step);
 
 /// A pass that the user has switched or set never goes into a fold.

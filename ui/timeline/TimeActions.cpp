@@ -25,7 +25,9 @@ TimeActions::TimeActions(Document &document, QWidget *host)
   add(
       "skip", "Skip this application of the rewrite", {Qt::Key_X},
       [this] { m_document.setEnabled(std::string(rewrite()->site), false); },
-      [this](QAction &action) { action.setEnabled(rewrite()); })
+      [this](QAction &action) {
+        action.setEnabled(rewrite() && !isInTracedPass());
+      })
       ->setAutoRepeat(false);
   addComparisons();
   focusTimeline = add(
@@ -180,7 +182,8 @@ void TimeActions::addComparisons() {
                 *m_document.timeline()->steps[m_document.step().pass()];
             if (step.isFile || step.isRecorded)
               return std::nullopt;
-            return withAndWithout(rewrite() ? rewrite()->name : step.pass);
+            return withAndWithout(
+                rewrite() && !isInTracedPass() ? rewrite()->name : step.pass);
           });
   addKind("earlierVersion", "Compare with the file’s earlier version",
           Qt::Key_V, Comparison::EarlierVersion, [this] {
@@ -198,6 +201,11 @@ void TimeActions::update() {
 
 const wire::RewriteT *TimeActions::rewrite() const {
   return rewriteAt(*m_document.timeline(), m_document.step());
+}
+
+bool TimeActions::isInTracedPass() const {
+  return m_document.timeline()->steps[m_document.step().pass()]->tracing ==
+         wire::Tracing::On;
 }
 
 std::optional<Breakpoint>

@@ -33,6 +33,8 @@ private:
   void update();
 
   const wire::RewriteT *rewrite() const;
+  /// Upstream's patterns cannot be switched off.
+  bool isInTracedPass() const;
   /// On the selected op or its kind; with no selection, the rewrite's subject.
   std::optional<Breakpoint> onSelection(Breakpoint::Kind kind) const;
 

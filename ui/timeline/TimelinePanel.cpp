@@ -20,6 +20,8 @@ namespace irscope {
 
 TimelinePanel::TimelinePanel(Document &document, QWidget *parent)
     : QWidget(parent), m_document(document), m_origin(new TextLine),
+      m_viewOnly(new TextLine({{"View-only: read by general rules",
+                                theme().changedText, uiFont(12)}})),
       m_scrubber(new Scrubber(document, this)), m_steps(new RowView(document)),
       m_bisector(new Bisector(document, this)),
       m_bisection(new BisectCard(document, *m_bisector, this)) {
@@ -49,6 +51,12 @@ TimelinePanel::TimelinePanel(Document &document, QWidget *parent)
   connect(m_steps, &RowView::rowClicked, this, &TimelinePanel::choose);
   connect(m_steps, &RowView::arrowClicked, this, [this](Row row) {
     m_expansion.toggle(row);
+    if (row.kind == Row::Pass &&
+        m_steps->rowModel().stepOf(row).tracing == wire::Tracing::Off)
+      m_document.editSource([&](wire::SourceT &source) {
+        if (!wire::isTraced(source, row.pass))
+          source.tracedSteps.push_back(row.pass);
+      });
     showRows();
   });
   connect(&document, &Document::opened, this, [this] {
@@ -93,6 +101,12 @@ QWidget *TimelinePanel::makeHeader() {
   auto *header = new QWidget;
   QVBoxLayout *column = makeColumn(header, {18, 10, 17, 8}, 6);
   column->addWidget(m_origin);
+  column->addWidget(m_viewOnly);
+  m_viewOnly->setObjectName("viewOnly");
+  m_viewOnly->setToolTip(
+      "Some ops are of dialects that irscope does not link. This state can be "
+      "drawn and compared, but not run or exported.");
+  m_viewOnly->hide();
   column->addWidget(button, 0, Qt::AlignLeft);
   update();
   return header;
@@ -123,6 +137,7 @@ void TimelinePanel::showTimeline() {
     return;
   m_origin->setSpans({{QString::fromStdString(timeline->origin),
                        theme().mutedText, uiFont(12)}});
+  m_viewOnly->setVisible(timeline->steps[m_document.step().pass()]->viewOnly);
   showRows();
 
   bool bare = timeline->steps.size() == 1;

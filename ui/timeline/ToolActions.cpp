@@ -9,8 +9,11 @@ namespace irscope {
 
 void addToolActions(Document &document, QWidget &panel) {
   auto useTool = [&document](const QString &path) {
-    document.editSource(
-        [&](wire::SourceT &source) { source.optTool = path.toStdString(); });
+    document.editSource([&](wire::SourceT &source) {
+      source.optTool = path.toStdString();
+      if (!path.isEmpty() && source.pipeline.empty())
+        source.pipeline = document.timeline()->offeredPipeline;
+    });
   };
   QAction *choose = panel.addAction(
       "Run passes with your own opt tool…", &panel, [&panel, useTool] {

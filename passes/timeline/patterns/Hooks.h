@@ -1,0 +1,40 @@
+#pragma once
+
+#include "mlir/IR/PatternMatch.h"
+
+namespace irscope {
+
+/// Sees what MLIR's own code does on this thread, for as long as it lives.
+///
+/// MLIR's actions tell of a pattern's attempt, but not whether it applied, and
+/// a pass keeps its listener to itself. So this program defines three of
+/// libMLIR's functions, which the dynamic linker prefers, and passes each call
+/// on.
+class Hooks {
+public:
+  using OnFailure = llvm::function_ref<void(const mlir::Pattern &)>;
+  using OnSuccess =
+      llvm::function_ref<mlir::LogicalResult(const mlir::Pattern &)>;
+  using Apply = llvm::function_ref<mlir::LogicalResult(OnFailure, OnSuccess)>;
+
+  Hooks();
+  Hooks(const Hooks &) = delete;
+  virtual ~Hooks();
+
+  /// An op, new or not, has been put in a block. It may be incomplete.
+  virtual void placed(mlir::Operation *op) = 0;
+  virtual void destroying(mlir::Operation *op) = 0;
+  /// A driver wants its patterns tried on `op`, which `apply` does.
+  virtual mlir::LogicalResult tryPatterns(mlir::Operation *op,
+                                          mlir::PatternRewriter &rewriter,
+                                          Apply apply, OnFailure onFailure,
+                                          OnSuccess onSuccess) {
+    return apply(onFailure, onSuccess);
+  }
+
+protected:
+  /// Hides `work` from the hooks.
+  static void unseen(llvm::function_ref<void()> work);
+};
+
+} // namespace irscope
