@@ -1,6 +1,7 @@
 #include "app/cli/Output.h"
-#include "app/cli/Session.h"
+#include "app/cli/RunProgram.h"
 #include "model/wire/Describe.h"
+#include "model/wire/Programs.h"
 #include "model/wire/Run_generated.h"
 
 #include <filesystem>
@@ -124,6 +125,12 @@ void refuseToReplaceOther(const std::filesystem::path &path) {
 } // namespace
 
 int runOnData(const Invocation &invocation, Session &session) {
+  if (invocation.source.data.empty() && invocation.output.empty() &&
+      !invocation.allTensors)
+    if (std::string entry = wire::entryOfProgram(*session.snapshot(),
+                                                 invocation.source.signature);
+        !entry.empty())
+      return runProgram(invocation, session, entry);
   refuseToReplaceOther(invocation.output);
   wire::RunModelT request{.step = session.step(),
                           .allTensors = invocation.allTensors,

@@ -1,5 +1,6 @@
 irscope_program(irscope-engine MLIR
   SOURCES main.cpp BisectRequests.cpp CompareRequests.cpp ExplainRequests.cpp Requests.cpp
     ScalesRequests.cpp Server.cpp
-  LINK irscope_bisect irscope_compare irscope_explain irscope_extract irscope_inspect irscope_scales
-    irscope_timeline)
+  LINK irscope_bisect irscope_compare irscope_explain irscope_extract irscope_inspect irscope_jit
+    irscope_scales irscope_timeline)
+add_dependencies(irscope-engine irscope-jit)

@@ -8,8 +8,10 @@
 #include "passes/catalog/Presets.h"
 #include "passes/extract/Extract.h"
 #include "passes/inspect/Inspector.h"
+#include "passes/jit/Program.h"
 #include "passes/run/Run.h"
 #include "passes/timeline/Diagnostics.h"
+#include "passes/timeline/UpstreamPass.h"
 
 using llvm::Expected;
 
@@ -39,19 +41,26 @@ wire::CatalogEntryT describe(const Preset &preset) {
   return entry;
 }
 
-wire::CatalogT describeCatalog() {
-  auto entry = [](llvm::StringRef name, llvm::StringRef summary) {
-    return std::make_unique<wire::CatalogEntryT>(entryOf(name, summary));
+wire::CatalogT describeCatalog(const wire::GetCatalogT &request) {
+  auto entry = [&](const mlir::PassRegistryEntry &pass, bool isUpstream) {
+    auto described = std::make_unique<wire::CatalogEntryT>(
+        entryOf(pass.getPassArgument(), pass.getPassDescription().trim()));
+    described->isUpstream = isUpstream;
+    described->isPipeline = mlir::PassPipelineInfo::lookup(described->name);
+    if (request.withPassOptions)
+      for (const wire::PassOptionT &option : optionsOf(pass))
+        described->passOptions.push_back(
+            std::make_unique<wire::PassOptionT>(option));
+    return described;
   };
   wire::CatalogT catalog;
   for (const Preset &preset : presets())
     catalog.presets.push_back(
         std::make_unique<wire::CatalogEntryT>(describe(preset)));
   for (const PassSpec &pass : ourPasses())
-    catalog.passes.push_back(entry(pass.name, pass.summary));
+    catalog.passes.push_back(entry(*findRegistered(pass.name), false));
   for (const mlir::PassRegistryEntry *pass : upstreamPasses())
-    catalog.passes.push_back(
-        entry(pass->getPassArgument(), pass->getPassDescription()));
+    catalog.passes.push_back(entry(*pass, true));
   return catalog;
 }
 
@@ -112,9 +121,15 @@ void serveRequests(Server &server, Timeline &timeline) {
       [&timeline, report](const wire::RunModelT &request, const State &state) {
         return runModel(request, state, timeline.source(), report);
       });
+  onState<wire::RunProgramT, wire::ProgramReportT>(
+      server, timeline,
+      [&timeline, report](const wire::RunProgramT &request,
+                          const State &state) {
+        return runAsProgram(request, state, timeline.source(), report);
+      });
   server.on<wire::GetCourseT>(
       [&](const auto &request) { return timeline.course(request.pass); });
-  server.on<wire::GetCatalogT>([](const auto &) { return describeCatalog(); });
+  server.on<wire::GetCatalogT>(describeCatalog);
   onState<wire::GetSnapshotT, const wire::SnapshotT *>(
       server, timeline,
       [](const auto &, const State &state) {

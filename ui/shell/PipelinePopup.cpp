@@ -2,6 +2,7 @@
 
 #include "ui/document/Document.h"
 #include "ui/shell/EntryList.h"
+#include "ui/shell/PassBrowser.h"
 #include "ui/shell/QuantForm.h"
 #include "ui/style/Controls.h"
 #include "ui/style/TextLine.h"
@@ -44,9 +45,13 @@ PipelinePopup::PipelinePopup(Document &document, QWidget *parent)
   QPushButton *run = makeButton("runPipeline", "Run", "primary");
   run->setFixedHeight(32);
 
+  QPushButton *browse = makeButton("browsePasses", "All passes…");
+  browse->setFixedHeight(32);
+
   QHBoxLayout *entry = makeRow(nullptr, {}, 8);
   entry->addWidget(m_field, 1);
   entry->addWidget(run);
+  entry->addWidget(browse);
   QVBoxLayout *typed = makeColumn(nullptr, {18, 6, 18, 8}, 8);
   typed->addWidget(makeHeading(
       "Your own", "presets and passes, with commas between: pass{option=1}"));
@@ -65,7 +70,13 @@ PipelinePopup::PipelinePopup(Document &document, QWidget *parent)
   connect(m_completer, qOverload<const QString &>(&QCompleter::activated), this,
           &PipelinePopup::insertName);
   connect(m_field, &QLineEdit::textEdited, this, &PipelinePopup::offerNames);
+  // While names are on offer, keys reach the field and never its parents.
+  connect(m_field, &QLineEdit::returnPressed, this, &PipelinePopup::enter);
   connect(run, &QPushButton::clicked, this, &PipelinePopup::runTyped);
+  connect(browse, &QPushButton::clicked, this, [this] {
+    hide();
+    (new PassBrowser(m_document, parentWidget()->window()))->open();
+  });
   connect(m_presets, &QListView::clicked, this,
           [this](const QModelIndex &index) { choosePreset(index.row()); });
   connect(&document, &Document::timelineChanged, this, [this] {
@@ -156,14 +167,17 @@ void PipelinePopup::showError(const QString &message) {
 
 void PipelinePopup::keyPressEvent(QKeyEvent *event) {
   if (!isEnter(*event))
-    return QFrame::keyPressEvent(event);
+    QFrame::keyPressEvent(event);
+  else if (auto *button = qobject_cast<QPushButton *>(focusWidget()))
+    button->click();
+}
+
+void PipelinePopup::enter() {
   QAbstractItemView *names = m_completer->popup();
-  if (names->isVisible() && names->currentIndex().isValid()) {
-    names->hide();
+  if (names->isVisible() && names->currentIndex().isValid())
     insertName(names->currentIndex().data().toString());
-  } else if (focusWidget() != m_presets) {
+  else
     runTyped();
-  }
 }
 
 int PipelinePopup::nameStart() const {

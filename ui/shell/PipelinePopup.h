@@ -31,6 +31,8 @@ private:
   void showCurrentPreset();
   void choosePreset(int row);
   void runTyped();
+  /// Takes the name that is picked, or else runs what was typed.
+  void enter();
   /// Where the pass name before the cursor begins.
   int nameStart() const;
   void offerNames();

@@ -6,6 +6,7 @@
 #include "ui/shell/Files.h"
 #include "ui/shell/ImageForm.h"
 #include "ui/shell/Menus.h"
+#include "ui/shell/PassBrowser.h"
 #include "ui/shell/PipelinePopup.h"
 #include "ui/shell/QuantForm.h"
 #include "ui/shell/SearchField.h"
@@ -141,6 +142,10 @@ Toolbar::Toolbar(Document &document, const Commands &commands, QWidget *parent)
   row->addWidget(makeMenuButton(commands));
 
   connect(m_pipeline, &QPushButton::clicked, this, &Toolbar::choosePipeline);
+  setSection(
+      addAction("Browse all passes…", this,
+                [this] { (new PassBrowser(m_document, window()))->open(); }),
+      "Timeline");
   connect(m_data, &QPushButton::clicked, this, &Toolbar::chooseData);
   connect(&document, &Document::sourceChanged, this, &Toolbar::showSource);
   connect(&document, &Document::timelineChanged, this, &Toolbar::showSource);

@@ -1,0 +1,2 @@
+irscope_test(UpstreamTest QT LINK irscope_test_user)
+add_dependencies(UpstreamTest irscope-engine)
