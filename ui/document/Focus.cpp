@@ -5,11 +5,11 @@
 namespace irscope {
 namespace {
 
-/// The id of the graph that holds an op on either side of a frame, or 0.
-uint64_t graphOf(const Frame &frame, uint64_t op) {
+/// The id of the graph in which to show an op of either side of a frame, or 0.
+uint64_t graphOf(const Frame &frame, uint64_t op, uint64_t current = 0) {
   for (const SnapshotPtr &snapshot : {frame.after, frame.before})
     if (int index = wire::findOp(*snapshot, op); index >= 0)
-      return snapshot->graphs[snapshot->ops[index]->graph]->id;
+      return wire::graphShowing(*snapshot, *snapshot->ops[index], current).id;
   return 0;
 }
 
@@ -50,7 +50,7 @@ void Focus::select(const Selection &wanted, const Frame *frame) {
   if (wanted != selection)
     remember();
   chosen = selection = wanted;
-  if (uint64_t holder = frame ? graphOf(*frame, wanted.op) : 0)
+  if (uint64_t holder = frame ? graphOf(*frame, wanted.op, graph) : 0)
     graph = holder;
 }
 
@@ -59,7 +59,8 @@ void Focus::follow(const Frame &frame, const wire::TimelineT &timeline) {
   if (unsigned rewrite = frame.step.rewrite())
     if (uint64_t holder = graphOf(
             frame,
-            timeline.steps[frame.step.pass()]->rewrites[rewrite - 1]->subject))
+            timeline.steps[frame.step.pass()]->rewrites[rewrite - 1]->subject,
+            graph))
       graph = holder;
   keepGraphIn(frame);
 }

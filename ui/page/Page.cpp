@@ -64,7 +64,7 @@ uint64_t graphToDraw(const Frame &frame, uint64_t subject) {
              [](Change change) { return change != Change::None; }) -
          frame.diff.change.begin();
   if (op < after.ops.size())
-    return after.graphs[after.ops[op]->graph]->id;
+    return wire::graphShowing(after, *after.ops[op], after.graphs[0]->id).id;
   return after.graphs.empty() ? 0 : after.graphs[0]->id;
 }
 
