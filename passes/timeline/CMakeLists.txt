@@ -3,5 +3,5 @@ irscope_library(irscope_timeline MLIR
     PipelineRun.cpp Process.cpp ProcessGroup.cpp Runner.cpp Skips.cpp State.cpp Timeline.cpp Tool.cpp
     UpstreamPass.cpp patterns/Captions.cpp patterns/Follower.cpp patterns/Halfway.cpp
     patterns/Hooks.cpp
-    patterns/PatternRecorder.cpp patterns/Tracker.cpp
+    patterns/PatternRecorder.cpp patterns/Steadier.cpp patterns/Tracker.cpp
   LINK irscope_catalog irscope_cost irscope_diff irscope_dump irscope_formats irscope_interp)

@@ -159,7 +159,7 @@ llvm::Expected<StatePtr> PipelineRun::state(wire::StepId step, Detail detail) {
   else
     first -= std::min(kept({pass, last + 1}) ? more : 1, first - 1);
   if (llvm::Error error = runnerFor(pass).replay(
-          llvm::to_vector(llvm::seq_inclusive(first, last)),
+          checkpoint.step, llvm::to_vector(llvm::seq_inclusive(first, last)),
           [&](uint32_t done, Draft draft) {
             m_replays.emplace_back(
                 wire::StepId(pass, done),
@@ -190,7 +190,7 @@ llvm::Expected<wire::CourseT> PipelineRun::course(unsigned pass) {
   if (constexpr size_t kFewest = 8;
       rewrites > 1 && (stride == 1 || rewrites / stride >= kFewest))
     if (llvm::Error error = runnerFor(pass).replay(
-            measured, [&](uint32_t done, const Draft &draft) {
+            checkpoint.step, measured, [&](uint32_t done, const Draft &draft) {
               course.measures.push_back(
                   measureOf(inputs->viewpoint.capture(draft), done));
             }))

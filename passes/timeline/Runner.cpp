@@ -170,7 +170,8 @@ Checkpoint Runner::run(Draft &spare, const Report &report) {
   return result;
 }
 
-llvm::Error Runner::replay(ArrayRef<uint32_t> rewrites, Visit visit) {
+llvm::Error Runner::replay(const wire::StepT &recorded,
+                           ArrayRef<uint32_t> rewrites, Visit visit) {
   DiagnosticLog log(m_inputs.context, m_inputs.paths, m_step);
   Draft draft = m_before->draft();
   Checkpoint unused;
@@ -188,17 +189,17 @@ llvm::Error Runner::replay(ArrayRef<uint32_t> rewrites, Visit visit) {
   }
 
   // An upstream pass cannot be stopped, and may yet take a rewrite back.
-  std::map<uint32_t, Draft> copies;
-  {
-    PatternRecorder recorder(draft, m_step, unused.step, rewrites);
-    if (failed(runRegistered(m_pass.written, *draft.module)))
-      return log.takeError("");
-    copies = recorder.takeCopies();
-  }
-  if (copies.size() != rewrites.size())
-    return llvm::createStringError(m_pass.written.name +
-                                   " does not do the same when it runs again");
-  for (auto &[rewrite, copy] : copies) {
+  PatternRecorder::Copies copies;
+  for (uint32_t rewrite : rewrites)
+    copies.try_emplace(recorded.rewrites[rewrite - 1]->site);
+  if (PatternRecorder recorder(draft, m_step, unused.step, &copies);
+      failed(runRegistered(m_pass.written, *draft.module)))
+    return log.takeError("");
+  for (uint32_t rewrite : rewrites) {
+    Draft &copy = copies[recorded.rewrites[rewrite - 1]->site];
+    if (!copy.module)
+      return llvm::createStringError(
+          m_pass.written.name + " does not do the same when it runs again");
     restoreConstantNames(*copy.module, m_before->module());
     visit(rewrite, std::move(copy));
   }

@@ -28,8 +28,10 @@ public:
   /// nothing leaves one for the next.
   Checkpoint run(Draft &spare, const Report &report);
   /// Gives `visit` the state after each of `rewrites`, which are in order.
+  /// `recorded` is what run() gave.
   using Visit = llvm::function_ref<void(uint32_t rewrite, Draft)>;
-  llvm::Error replay(llvm::ArrayRef<uint32_t> rewrites, Visit visit);
+  llvm::Error replay(const wire::StepT &recorded,
+                     llvm::ArrayRef<uint32_t> rewrites, Visit visit);
 
 private:
   mlir::LogicalResult runOurs(Draft &draft, Checkpoint &into,

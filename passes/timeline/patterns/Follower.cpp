@@ -1,6 +1,7 @@
 #include "passes/timeline/patterns/Follower.h"
 
 #include "model/dialect/common/Constants.h"
+#include "passes/timeline/patterns/Steadier.h"
 
 #include "mlir/IR/Iterators.h"
 #include "mlir/Transforms/DialectConversion.h"
@@ -43,34 +44,44 @@ void Follower::destroying(Operation *op) {
 }
 
 LogicalResult Follower::tryPatterns(Operation *op, PatternRewriter &rewriter,
-                                    Apply apply, OnFailure onFailure,
-                                    OnSuccess onSuccess) {
+                                    Apply apply, const Callbacks &driver) {
   if (m_attempt)
-    return apply(onFailure, onSuccess);
+    return apply(driver);
   auto *conversion = dynamic_cast<ConversionPatternRewriter *>(&rewriter);
   if (conversion && !conversion->getConfig().allowPatternRollback)
     conversion = nullptr;
   Attempt attempt{op, op->getName(), conversion};
   noteOtherChanges(attempt, settle());
 
+  uint64_t root = idOf(op);
   llvm::hash_code print = conversion ? printOf(op) : llvm::hash_code(0);
   llvm::SaveAndRestore<Attempt *> atWork(m_attempt, &attempt);
   bool isTakenBack = false;
+  std::optional<Steadier> steadier;
+  auto begin = [&](const Pattern &pattern) {
+    if (driver.canApply && !driver.canApply(pattern))
+      return false;
+    if (Steadier::isNeededBy(pattern))
+      steadier.emplace(rewriter, m_lineages);
+    return true;
+  };
   auto failedOne = [&](const Pattern &pattern) {
-    if (onFailure)
-      onFailure(pattern);
+    steadier.reset();
+    if (driver.onFailure)
+      driver.onFailure(pattern);
     if (std::exchange(isTakenBack, false))
       settle();
   };
   auto applied = [&](const Pattern &pattern) {
+    steadier.reset();
     size_t retired = retirements();
     // A conversion's pattern either changes its op or replaces it.
     if (conversion && attempt.op && printOf(op) == print)
       retire(std::exchange(attempt.op, nullptr));
-    size_t mark = notePattern(pattern, attempt, settle(Cause::OnePattern));
+    size_t mark = notePattern(pattern, attempt, settle(root));
     // A conversion now converts the new ops, and goes back if it cannot.
     llvm::SaveAndRestore<Attempt *> done(m_attempt, nullptr);
-    if (!onSuccess || succeeded(onSuccess(pattern)))
+    if (!driver.onSuccess || succeeded(driver.onSuccess(pattern)))
       return success();
     if (conversion) {
       takeBack(mark);
@@ -80,7 +91,7 @@ LogicalResult Follower::tryPatterns(Operation *op, PatternRewriter &rewriter,
     }
     return failure();
   };
-  return apply(failedOne, applied);
+  return apply({begin, failedOne, applied});
 }
 
 void noteAbsorptions(const State &before, Draft &after) {

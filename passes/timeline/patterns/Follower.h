@@ -20,8 +20,7 @@ public:
 
   mlir::LogicalResult tryPatterns(mlir::Operation *op,
                                   mlir::PatternRewriter &rewriter, Apply apply,
-                                  OnFailure onFailure,
-                                  OnSuccess onSuccess) final;
+                                  const Callbacks &driver) final;
   void destroying(mlir::Operation *op) final;
 
 protected:

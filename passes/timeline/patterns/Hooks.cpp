@@ -27,14 +27,16 @@ template <class Function> Function *inLibrary(Function &, const char *symbol) {
 
 } // namespace
 
-using CanApply = function_ref<bool(const Pattern &)>;
+using CanApply = decltype(Hooks::Callbacks::canApply);
+using OnFailure = decltype(Hooks::Callbacks::onFailure);
+using OnSuccess = decltype(Hooks::Callbacks::onSuccess);
 
 void placeOp(void *list, Operation *op) asm(IRSCOPE_PLACE_OP);
 void destroyOp(Operation *op) asm(IRSCOPE_DESTROY_OP);
-LogicalResult
-tryPatternsOn(void *applicator, Operation *op, PatternRewriter &rewriter,
-              CanApply canApply, Hooks::OnFailure onFailure,
-              Hooks::OnSuccess onSuccess) asm(IRSCOPE_TRY_PATTERNS);
+LogicalResult tryPatternsOn(void *applicator, Operation *op,
+                            PatternRewriter &rewriter, CanApply canApply,
+                            OnFailure onFailure,
+                            OnSuccess onSuccess) asm(IRSCOPE_TRY_PATTERNS);
 
 void placeOp(void *list, Operation *op) {
   static auto *original = inLibrary(placeOp, IRSCOPE_PLACE_OP);
@@ -52,15 +54,15 @@ void destroyOp(Operation *op) {
 
 LogicalResult tryPatternsOn(void *applicator, Operation *op,
                             PatternRewriter &rewriter, CanApply canApply,
-                            Hooks::OnFailure onFailure,
-                            Hooks::OnSuccess onSuccess) {
+                            OnFailure onFailure, OnSuccess onSuccess) {
   static auto *original = inLibrary(tryPatternsOn, IRSCOPE_TRY_PATTERNS);
-  auto apply = [&](Hooks::OnFailure failed, Hooks::OnSuccess applied) {
-    return original(applicator, op, rewriter, canApply, failed, applied);
+  auto apply = [&](const Hooks::Callbacks &with) {
+    return original(applicator, op, rewriter, with.canApply, with.onFailure,
+                    with.onSuccess);
   };
-  return current
-             ? current->tryPatterns(op, rewriter, apply, onFailure, onSuccess)
-             : apply(onFailure, onSuccess);
+  Hooks::Callbacks driver{canApply, onFailure, onSuccess};
+  return current ? current->tryPatterns(op, rewriter, apply, driver)
+                 : apply(driver);
 }
 
 Hooks::Hooks() { current = this; }

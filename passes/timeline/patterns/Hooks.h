@@ -12,10 +12,13 @@ namespace irscope {
 /// on.
 class Hooks {
 public:
-  using OnFailure = llvm::function_ref<void(const mlir::Pattern &)>;
-  using OnSuccess =
-      llvm::function_ref<mlir::LogicalResult(const mlir::Pattern &)>;
-  using Apply = llvm::function_ref<mlir::LogicalResult(OnFailure, OnSuccess)>;
+  /// What a driver hears of each pattern that is tried. Any may be null.
+  struct Callbacks {
+    llvm::function_ref<bool(const mlir::Pattern &)> canApply;
+    llvm::function_ref<void(const mlir::Pattern &)> onFailure;
+    llvm::function_ref<mlir::LogicalResult(const mlir::Pattern &)> onSuccess;
+  };
+  using Apply = llvm::function_ref<mlir::LogicalResult(const Callbacks &)>;
 
   Hooks();
   Hooks(const Hooks &) = delete;
@@ -27,10 +30,8 @@ public:
   /// A driver wants its patterns tried on `op`, which `apply` does.
   virtual mlir::LogicalResult tryPatterns(mlir::Operation *op,
                                           mlir::PatternRewriter &rewriter,
-                                          Apply apply, OnFailure onFailure,
-                                          OnSuccess onSuccess) {
-    return apply(onFailure, onSuccess);
-  }
+                                          Apply apply,
+                                          const Callbacks &driver) = 0;
 
 protected:
   /// Hides `work` from the hooks.

@@ -5,12 +5,21 @@
 #include "passes/timeline/patterns/Captions.h"
 #include "passes/timeline/patterns/Halfway.h"
 
+#include "llvm/ADT/StringExtras.h"
+
 using namespace mlir;
 
 namespace irscope {
+namespace {
+
+std::string placeOf(const wire::RewriteT &rewrite) {
+  return rewrite.name + "#" + llvm::utohexstr(rewrite.subject);
+}
+
+} // namespace
 
 PatternRecorder::PatternRecorder(Draft &draft, unsigned step,
-                                 wire::StepT &record, ArrayRef<uint32_t> wanted)
+                                 wire::StepT &record, Copies *wanted)
     : Follower(draft, step), m_record(record), m_wanted(wanted),
       m_initialOps(countOps(*draft.module)) {}
 
@@ -43,14 +52,26 @@ void PatternRecorder::addOther(const char *name, const Changes &changes,
                                ConversionPatternRewriter *conversion) {
   // Drivers move and merge constants, and tidy up terminators, all the time.
   auto matters = [](const Mention &op) { return op.isDrawn || op.hasRegions; };
-  for (const auto *ops : {&changes.went, &changes.came})
-    if (auto first = llvm::find_if(*ops, matters); first != ops->end())
-      return add({.name = name,
-                  .caption = captionOf(changes),
-                  .detail = "By folding, by the removal of dead ops, or by the "
-                            "pass's own code.",
-                  .label = first->kind.getStringRef().str()},
-                 changes, conversion);
+  if (llvm::none_of(changes.went, matters) &&
+      llvm::none_of(changes.came, matters))
+    return;
+  // A pass's own code may go about its work in any order.
+  Changes sorted = changes;
+  for (auto *ops : {&sorted.went, &sorted.came})
+    std::ranges::sort(*ops, {}, [&](const Mention &op) {
+      return std::tuple(!op.isDrawn, !op.hasRegions, op.kind.getStringRef(),
+                        op.lineage.id);
+    });
+  const Mention &first = llvm::any_of(sorted.went, matters)
+                             ? sorted.went.front()
+                             : sorted.came.front();
+  add({.name = name,
+       .caption = captionOf(sorted),
+       .detail = "By folding, by the removal of dead ops, or by the pass's own "
+                 "code.",
+       .subject = first.isDrawn ? first.lineage.id : 0,
+       .label = first.kind.getStringRef().str()},
+      changes, conversion);
 }
 
 void PatternRecorder::addEvent(uint64_t op, OperationName was, OperationName is,
@@ -86,15 +107,19 @@ void PatternRecorder::add(wire::RewriteT rewrite, const Changes &changes,
   if (!rewrite.subject)
     rewrite.subject = heir ? heir : newest ? newest : removed;
   rewrite.ops = m_initialOps + growth();
+  std::string place = placeOf(rewrite);
+  rewrite.site = place + "." + std::to_string(++m_turns[place]);
+  if (m_wanted && m_wanted->contains(rewrite.site))
+    unseen([&] {
+      (*m_wanted)[rewrite.site] = copyHalfway(m_draft, *this, conversion);
+    });
   m_record.rewrites.push_back(
       std::make_unique<wire::RewriteT>(std::move(rewrite)));
-
-  if (uint32_t number = m_record.rewrites.size();
-      std::ranges::binary_search(m_wanted, number))
-    unseen([&] { m_copies[number] = copyHalfway(m_draft, *this, conversion); });
 }
 
 void PatternRecorder::takeBack(size_t rewrites) {
+  for (const auto &rewrite : llvm::drop_begin(m_record.rewrites, rewrites))
+    --m_turns[placeOf(*rewrite)];
   m_record.rewrites.resize(rewrites);
   while (!m_record.events.empty() &&
          m_record.events.back().rewrite() > rewrites)
@@ -106,10 +131,6 @@ void PatternRecorder::finish() {
     addOther("end of the pass", settle(), nullptr);
     m_record.rewrites.back()->ops = countOps(*m_draft.module);
   }
-  llvm::StringMap<unsigned> turns;
-  for (auto &rewrite : m_record.rewrites)
-    rewrite->site =
-        rewrite->name + "#" + std::to_string(++turns[rewrite->name]);
   Follower::finish();
 }
 

@@ -9,13 +9,15 @@ namespace irscope {
 /// one for whatever changes between two attempts.
 class PatternRecorder final : public Follower {
 public:
-  /// `record` gets the rewrites and their events. The states after the rewrites
-  /// that are `wanted`, counted from 1 and in order, are copied.
+  /// Copies of the states after some rewrites, by their sites.
+  using Copies = llvm::StringMap<Draft>;
+
+  /// `record` gets the rewrites and their events, and `wanted` the states whose
+  /// sites it has.
   PatternRecorder(Draft &draft, unsigned step, wire::StepT &record,
-                  llvm::ArrayRef<uint32_t> wanted = {});
+                  Copies *wanted = nullptr);
 
   void finish() override;
-  std::map<uint32_t, Draft> takeCopies() { return std::move(m_copies); }
 
 private:
   void noteOtherChanges(const Attempt &attempt,
@@ -32,9 +34,10 @@ private:
                 wire::Fate fate, uint64_t heir = 0);
 
   wire::StepT &m_record;
-  llvm::ArrayRef<uint32_t> m_wanted;
+  Copies *m_wanted;
   unsigned m_initialOps;
-  std::map<uint32_t, Draft> m_copies;
+  /// How often each rewrite has applied to each subject.
+  llvm::StringMap<unsigned> m_turns;
   llvm::DenseMap<mlir::OperationName, uint32_t> m_kinds;
 };
 

@@ -8,7 +8,22 @@ using namespace mlir;
 namespace irscope {
 
 Tracker::Tracker(Lineages &lineages, unsigned step)
-    : m_lineages(lineages), m_ids(Hash().add(step).add("upstream")) {}
+    : m_lineages(lineages), m_step(step) {}
+
+uint64_t Tracker::idOf(Operation *op) const {
+  auto found = m_lineages.find(op);
+  return found == m_lineages.end() ? 0 : found->second.id;
+}
+
+/// It follows from where the op was made and not from when, since some passes
+/// take functions in another order each time.
+uint64_t Tracker::newId(const Mention &op, uint64_t root) {
+  for (Operation *around = op.op; !root && (around = around->getParentOp());)
+    root = idOf(around);
+  Hash hash = Hash().add(m_step).add(root).add(op.kind.getStringRef());
+  unsigned earlier = m_namesakes[hash]++;
+  return hash.add(earlier);
+}
 
 Tracker::Mention Tracker::mentionOf(Operation *op) const {
   // Only a call's count depends on what is around it, which may be gone.
@@ -95,7 +110,7 @@ void Tracker::passOnIdentities(Changes &changes, bool byLocation) {
         });
 }
 
-Tracker::Changes Tracker::settle(Cause cause) {
+Tracker::Changes Tracker::settle(std::optional<uint64_t> root) {
   Changes changes{.went = std::exchange(m_went, {})};
   for (Operation *op : m_came)
     if (op) {
@@ -105,12 +120,12 @@ Tracker::Changes Tracker::settle(Cause cause) {
   m_came.clear();
   if (!changes.came.empty() && !changes.went.empty()) {
     passOnIdentities(changes, /*byLocation=*/true);
-    if (cause == Cause::OnePattern)
+    if (root)
       passOnIdentities(changes, /*byLocation=*/false);
   }
   for (Mention &op : changes.came) {
     if (op.partner < 0 && !op.isConstant)
-      op.lineage.id = m_ids.next();
+      op.lineage.id = newId(op, root.value_or(0));
     m_lineages[op.op] = op.lineage;
     m_growth += op.isCounted;
   }

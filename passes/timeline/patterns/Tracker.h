@@ -27,16 +27,14 @@ public:
     std::vector<Mention> came, went;
   };
 
-  enum class Cause { Unknown, OnePattern };
-
   /// New ids are made from `step`. `lineages` covers every op but constants.
   Tracker(Lineages &lineages, unsigned step);
 
   /// Gives the ops that have come an identity: that of an op that went from the
   /// same location, or else a new one. Returns what happened since the last
-  /// call. What one pattern made is related to what it erased, wherever that
-  /// was.
-  Changes settle(Cause cause = Cause::Unknown);
+  /// call. If that was one pattern, `root` is the id of its op, and what it
+  /// made is related to what it erased wherever that was.
+  Changes settle(std::optional<uint64_t> root = std::nullopt);
   /// Counts an op as gone, although it is still there.
   void retire(mlir::Operation *op);
   bool isRetired(mlir::Operation *op) const { return m_retired.contains(op); }
@@ -51,6 +49,8 @@ public:
 
 protected:
   Mention mentionOf(mlir::Operation *op) const;
+  /// 0 for a constant, and for an op that is not settled.
+  uint64_t idOf(mlir::Operation *op) const;
 
   Lineages &m_lineages;
 
@@ -58,7 +58,10 @@ private:
   void noteGone(mlir::Operation *op);
   static void passOnIdentities(Changes &changes, bool byLocation);
 
-  IdSource m_ids;
+  uint64_t newId(const Mention &op, uint64_t root);
+
+  unsigned m_step;
+  llvm::DenseMap<uint64_t, unsigned> m_namesakes;
   int m_growth = 0;
   /// In order; an op that has gone again is null.
   std::vector<mlir::Operation *> m_came;
