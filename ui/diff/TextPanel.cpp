@@ -1,6 +1,7 @@
 #include "ui/diff/TextPanel.h"
 
 #include "model/wire/Describe.h"
+#include "ui/diff/SourceEditor.h"
 #include "ui/diff/TextView.h"
 #include "ui/document/Document.h"
 #include "ui/style/Controls.h"
@@ -57,18 +58,25 @@ std::vector<uint32_t> linesOf(const TextDiff &diff,
 } // namespace
 
 TextPanel::TextPanel(Document &document, QWidget *parent)
-    : QWidget(parent), m_document(document), m_summary(new TextLine),
+    : QWidget(parent), m_document(document),
+      m_header(makeRow(nullptr, {16, 4, 10, 4}, 2)), m_summary(new TextLine),
       m_previous(makeIconButton("previousChange", "up", "Previous change")),
       m_next(makeIconButton("nextChange", "down", "Next change")),
+      m_edit(makeButton("editSource", "", "flat")), m_sourceTitle(new TextLine),
       m_view(new TextView) {
   m_view->setObjectName("irText");
   m_view->setAccessibleName("IR text");
-  QHBoxLayout *header = makeRow(nullptr, {16, 4, 10, 4}, 2);
-  header->addWidget(m_summary, 1);
-  header->addWidget(m_previous);
-  header->addWidget(m_next);
+  m_edit->setCheckable(true);
+  m_edit->setToolTip("The timeline follows what you type. The file is written "
+                     "only when you save it.");
+  m_sourceTitle->hide();
+  m_header->addWidget(m_summary, 1);
+  m_header->addWidget(m_sourceTitle, 1);
+  m_header->addWidget(m_previous);
+  m_header->addWidget(m_next);
+  m_header->addWidget(m_edit);
   QVBoxLayout *column = makeColumn(this);
-  column->addLayout(header);
+  column->addLayout(m_header);
   column->addWidget(makeRule());
   column->addWidget(m_view, 1);
 
@@ -86,9 +94,47 @@ TextPanel::TextPanel(Document &document, QWidget *parent)
   connect(&document, &Document::graphChanged, this, &TextPanel::refresh);
   connect(&document, &Document::selectionChanged, this,
           [this] { showSelection(true); });
+  connect(m_edit, &QPushButton::toggled, this, &TextPanel::setEditing);
+  addAction("Edit the source", Qt::Key_F4, m_edit, &QPushButton::click);
+  connect(&document, &Document::timelineChanged, this,
+          &TextPanel::offerEditing);
+  offerEditing();
 }
 
-bool TextPanel::isSettled() const { return !isVisible() || !m_busy; }
+bool TextPanel::isSettled() const {
+  return (!isVisible() || !m_busy) && (!m_editor || m_editor->isSettled());
+}
+
+void TextPanel::offerEditing() {
+  bool isPossible = SourceEditor::canEdit(m_document);
+  bool isEdited = !m_document.source().editedText.empty();
+  if (!isPossible)
+    m_edit->setChecked(false);
+  m_edit->setEnabled(isPossible);
+  m_edit->setVisible(isPossible);
+  m_edit->setText(m_edit->isChecked() ? "Show the listing"
+                  : isEdited          ? "Show the edited source"
+                                      : "Edit the source");
+  m_sourceTitle->setSpans(
+      {{"Source", theme().text, uiFont(13, QFont::DemiBold)},
+       {isEdited ? "    edited, not saved" : "", theme().changedText,
+        uiFont(12, QFont::Medium)}});
+}
+
+void TextPanel::setEditing(bool isEditing) {
+  if (!m_editor) {
+    m_editor = new SourceEditor(m_document);
+    static_cast<QBoxLayout *>(layout())->addWidget(m_editor, 1);
+    m_header->insertWidget(m_header->indexOf(m_edit), m_editor->controls());
+  }
+  for (QWidget *part : QWidgetList{m_summary, m_previous, m_next, m_view})
+    part->setHidden(isEditing);
+  for (QWidget *part :
+       QWidgetList{m_sourceTitle, m_editor, m_editor->controls()})
+    part->setVisible(isEditing);
+  (isEditing ? static_cast<QWidget *>(m_editor) : m_view)->setFocus();
+  offerEditing();
+}
 
 void TextPanel::showEvent(QShowEvent *) {
   refresh();

@@ -5,16 +5,18 @@
 #include <QFutureWatcher>
 #include <QWidget>
 
+class QBoxLayout;
 class QPushButton;
 
 namespace irscope {
 
 class Document;
+class SourceEditor;
 class TextLine;
 class TextView;
 
 /// The IR of the graph on show, against the step before. It works only while
-/// it is visible.
+/// it is visible. The source's editor can take the listing's place.
 class TextPanel final : public QWidget {
 public:
   explicit TextPanel(Document &document, QWidget *parent = nullptr);
@@ -28,6 +30,8 @@ protected:
 private:
   using Done = std::function<void(TextPtr)>;
 
+  void setEditing(bool isEditing);
+  void offerEditing();
   void refresh();
   void fetch(wire::StepId step, const SnapshotPtr &snapshot, const Done &done);
   void showDiff(std::shared_ptr<const TextDiff> diff);
@@ -46,9 +50,13 @@ private:
   /// The first line of each run of changes, and the last one visited.
   std::vector<uint32_t> m_changes;
   int m_change = 0;
+  QBoxLayout *m_header;
   TextLine *m_summary;
-  QPushButton *m_previous, *m_next;
+  QPushButton *m_previous, *m_next, *m_edit;
+  TextLine *m_sourceTitle;
   TextView *m_view;
+  /// Made when it is first wanted.
+  SourceEditor *m_editor = nullptr;
 };
 
 } // namespace irscope

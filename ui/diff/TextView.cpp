@@ -1,5 +1,6 @@
 #include "ui/diff/TextView.h"
 
+#include "ui/diff/SyntaxColor.h"
 #include "ui/style/Marks.h"
 #include "ui/style/TextLine.h"
 
@@ -13,29 +14,6 @@ namespace irscope {
 namespace {
 
 constexpr int kRowHeight = 19, kMarkWidth = 26;
-
-QColor syntaxColor(Token::Kind kind) {
-  const Theme &t = theme();
-  switch (kind) {
-  case Token::Punctuation:
-    return t.faintText;
-  case Token::OpName:
-  case Token::Symbol:
-    return t.accent;
-  case Token::AttributeName:
-  case Token::Word:
-    return t.mutedText;
-  case Token::Type:
-    return t.quantized;
-  case Token::Number:
-    return t.changedText;
-  case Token::String:
-    return t.added;
-  case Token::LocalName:
-    break;
-  }
-  return t.text;
-}
 
 QColor faded(QColor color, float alpha) {
   color.setAlphaF(alpha);

@@ -56,6 +56,11 @@ ChunkBar::ChunkBar(Document &document, QWidget *parent) : QWidget(parent) {
     document.open(source);
   });
   connect(&document, &Document::opened, this, showOpened);
+  // An edit of the text may add chunks, or take some away.
+  connect(&document, &Document::timelineChanged, this, [=, &document] {
+    if (int(document.timeline()->chunks) != number->maximum() + 1)
+      showOpened();
+  });
   showOpened();
 }
 

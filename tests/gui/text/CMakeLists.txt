@@ -1,0 +1,2 @@
+irscope_test(EditorTest QT LINK irscope_test_user)
+add_dependencies(EditorTest irscope-engine)
