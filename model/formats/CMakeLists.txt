@@ -6,7 +6,7 @@ add_subdirectory(dump)
 irscope_library(irscope_companions PLAIN SOURCES Companions.cpp)
 
 irscope_library(irscope_formats MLIR
-  SOURCES Limits.cpp MlirText.cpp OutputFile.cpp PlainText.cpp Read.cpp RunLines.cpp Write.cpp
-    tolerant/Attributes.cpp tolerant/Signature.cpp tolerant/Spelling.cpp tolerant/Statements.cpp
+  SOURCES Limits.cpp MlirText.cpp OutputFile.cpp PlainText.cpp Read.cpp RunLines.cpp TextLimits.cpp
+    Write.cpp tolerant/Attributes.cpp tolerant/Signature.cpp tolerant/Spelling.cpp tolerant/Statements.cpp
     tolerant/Tokens.cpp tolerant/Tolerant.cpp tolerant/Translation.cpp tolerant/Wiring.cpp
   LINK irscope_graphdef irscope_savedmodel irscope_tflite)

@@ -5,9 +5,6 @@ using namespace mlir;
 namespace irscope {
 namespace {
 
-/// Aliases that each name the last one twice make a short file print for ever.
-constexpr size_t kMostParts = 100'000'000;
-
 /// Of a type or an attribute, as it would be spelt without aliases.
 struct Extent {
   int depth = 0;
@@ -51,6 +48,11 @@ std::string nestedTooDeep() {
          std::to_string(kDeepestNesting) + " deep, which is the limit";
 }
 
+std::string tooManyParts() {
+  return "a type or an attribute has over " + std::to_string(kMostParts) +
+         " parts, which is the limit";
+}
+
 LogicalResult checkTypeNesting(ModuleOp module) {
   Extents extents;
   Extent last;
@@ -69,12 +71,8 @@ LogicalResult checkTypeNesting(ModuleOp module) {
         !isOver(op->getPropertiesAsAttribute()))
       return WalkResult::advance();
     if (last.parts > kMostParts)
-      return emitError(op->getLoc())
-             << "a type or an attribute has over " << kMostParts
-             << " parts, which is the limit";
-    return emitError(op->getLoc())
-           << "types or attributes are nested over " << kDeepestNesting
-           << " deep, which is the limit";
+      return emitError(op->getLoc(), tooManyParts());
+    return emitError(op->getLoc(), nestedTooDeep());
   };
   return failure(module.walk(check).wasInterrupted());
 }

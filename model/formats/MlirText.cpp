@@ -1,8 +1,8 @@
 #include "model/formats/MlirText.h"
 
-#include "model/formats/Limits.h"
 #include "model/formats/PlainText.h"
 #include "model/formats/RunLines.h"
+#include "model/formats/TextLimits.h"
 #include "model/formats/tolerant/Tolerant.h"
 
 #include "mlir/Parser/Parser.h"
@@ -15,6 +15,11 @@ namespace irscope {
 namespace {
 
 using Lines = ArrayRef<StringRef>;
+
+struct HeldInMemRef
+    : MemRefElementTypeInterface::ExternalModel<HeldInMemRef, OpaqueType> {};
+struct HeldInVector
+    : VectorElementTypeInterface::ExternalModel<HeldInVector, OpaqueType> {};
 
 bool isBlankOrComment(StringRef line) {
   line = line.trim();
@@ -66,40 +71,6 @@ std::vector<Lines> splitChunks(Lines lines) {
       return chunks;
     lines = lines.drop_front(chunk.size() + 1);
   }
-}
-
-/// Where the string that opens at `at` closes, or else the line ends.
-size_t endOfString(StringRef line, size_t at) {
-  for (++at; at < line.size() && line[at] != '"'; ++at)
-    at += line[at] == '\\';
-  return std::min(at, line.size());
-}
-
-/// The parser recurses at each bracket, so a deep nest must not reach it.
-const StringRef *firstLineTooDeep(Lines lines) {
-  // A region in generic form opens one of each, so they are counted apart.
-  int depth = 0, parentheses = 0;
-  for (const StringRef &line : lines)
-    for (size_t at = 0; at < line.size(); ++at) {
-      char letter = line[at];
-      if (letter == '"') {
-        at = endOfString(line, at);
-      } else if (line.substr(at).starts_with("//")) {
-        break;
-      } else if (letter == '(') {
-        if (++parentheses > kDeepestNesting + 10)
-          return &line;
-      } else if (letter == ')') {
-        parentheses = std::max(parentheses - 1, 0);
-      } else if (letter == '{' || letter == '[' || letter == '<') {
-        if (++depth > kDeepestNesting + 10)
-          return &line;
-      } else if (letter == '}' || letter == ']' ||
-                 (letter == '>' && (at == 0 || line[at - 1] != '-'))) {
-        depth = std::max(depth - 1, 0);
-      }
-    }
-  return nullptr;
 }
 
 class TextReader {
@@ -195,8 +166,8 @@ private:
 
   OwningOpRef<ModuleOp> readChunk(Lines lines) {
     Lines ir = withoutSurroundings(lines);
-    if (const StringRef *line = firstLineTooDeep(ir.empty() ? lines : ir)) {
-      emitError(locationOf(line), nestedTooDeep());
+    if (std::optional<Excess> excess = firstExcess(ir.empty() ? lines : ir)) {
+      emitError(locationOf(excess->line), excess->message);
       return {};
     }
     const StringRef *skipped = llvm::find_if(lines, [&](const StringRef &line) {
@@ -209,7 +180,7 @@ private:
       // The lines may be IR after all, of a form that startsIr does not know.
       ScopedDiagnosticHandler quiet(&m_context, [](Diagnostic &) {});
       if (auto module =
-              firstLineTooDeep(lines) ? nullptr : parse(lines, Parser::Exact))
+              firstExcess(lines) ? nullptr : parse(lines, Parser::Exact))
         return module;
     }
     OwningOpRef<ModuleOp> module = parse(ir);
@@ -232,6 +203,8 @@ private:
 
 ReadResult readMlirText(const llvm::MemoryBuffer &file, MLIRContext &context,
                         unsigned chunk, Verify verify) {
+  // Only their own dialects know where the types that we do not link may stand.
+  OpaqueType::attachInterface<HeldInMemRef, HeldInVector>(context);
   return TextReader(file, context, verify).read(chunk);
 }
 

@@ -3,15 +3,20 @@
 namespace irscope {
 
 std::optional<std::string> plainText(llvm::StringRef text) {
-  constexpr llvm::StringRef kNoBreakSpace = "\u00a0";
+  constexpr llvm::StringRef kNoBreakSpace = "\u00a0", kColour = "\x1b[";
   bool endsLinesWithReturns =
       !text.rtrim().contains('\n') && text.contains('\r');
-  if (!endsLinesWithReturns && !text.contains(kNoBreakSpace.front()))
+  if (!endsLinesWithReturns && !text.contains(kNoBreakSpace.front()) &&
+      !text.contains(kColour.front()))
     return std::nullopt;
   std::string plain;
   plain.reserve(text.size());
   bool isQuoted = false, isEscaped = false;
   for (llvm::StringRef rest = text; !rest.empty();) {
+    if (rest.consume_front(kColour)) {
+      rest = rest.ltrim("0123456789;").substr(1);
+      continue;
+    }
     if (!isQuoted && rest.consume_front(kNoBreakSpace)) {
       plain += ' ';
       continue;

@@ -7,9 +7,9 @@
 
 namespace irscope {
 
-/// Text from a web page or an old editor, with line feeds for lone carriage
-/// returns and, outside quotes, spaces for no-break spaces. Nothing when `text`
-/// is already so.
+/// Text from a web page, a terminal or an old editor: without colour codes,
+/// with line feeds for lone carriage returns and, outside quotes, spaces for
+/// no-break spaces. Nothing when `text` is already so.
 std::optional<std::string> plainText(llvm::StringRef text);
 
 } // namespace irscope

@@ -18,6 +18,9 @@
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/SourceMgr.h"
 
+#include <csignal>
+#include <ctime>
+
 using namespace mlir;
 
 namespace irscope {
@@ -61,8 +64,34 @@ bool isText(StringRef bytes) {
   });
 }
 
+/// Ends the process if this thread computes for too long while it lives.
+class CpuLimit {
+public:
+  explicit CpuLimit(time_t seconds) {
+    sigevent event{};
+    event.sigev_notify = SIGEV_SIGNAL;
+    event.sigev_signo = SIGXCPU;
+    itimerspec once{.it_value = {.tv_sec = seconds}};
+    m_isSet = timer_create(CLOCK_THREAD_CPUTIME_ID, &event, &m_timer) == 0;
+    if (m_isSet)
+      timer_settime(m_timer, 0, &once, nullptr);
+  }
+  CpuLimit(const CpuLimit &) = delete;
+  ~CpuLimit() {
+    if (m_isSet)
+      timer_delete(m_timer);
+  }
+
+private:
+  timer_t m_timer{};
+  bool m_isSet;
+};
+
 OwningOpRef<ModuleOp> readBytecode(const llvm::MemoryBuffer &file,
                                    MLIRContext &context) {
+  // One wrong byte can send MLIR's reader round in circles. Sound bytecode
+  // takes a small part of this second for each 256 KiB.
+  CpuLimit limit(3 + (file.getBufferSize() >> 18));
   llvm::SourceMgr sources;
   sources.AddNewSourceBuffer(
       llvm::MemoryBuffer::getMemBuffer(file.getMemBufferRef(), false), {});

@@ -85,7 +85,8 @@ void addPasses(llvm::ArrayRef<std::string> words,
         value = words[++at];
       if (!value.trim().empty())
         passes.push_back(value.trim().str());
-    } else if (flag.size() > 1 && llvm::none_of(kToolFlags, [&](StringRef own) {
+    } else if (!flag.empty() && flag != "o" &&
+               llvm::none_of(kToolFlags, [&](StringRef own) {
                  return flag.starts_with(own);
                })) {
       value = value.trim();

@@ -25,7 +25,7 @@ std::optional<llvm::StringRef> signatureOf(llvm::StringRef op) {
              "")
       .Cases({"All", "Any", "Equal", "Greater", "GreaterEqual", "IsFinite",
               "IsInf", "IsNan", "IsVariableInitialized", "VarIsInitializedOp",
-              "Less", "LessEqual", "NotEqual"},
+              "Less", "LessEqual", "NotEqual", "ToBool"},
              ":10")
       .Cases({"ArgMax", "ArgMin"}, ":output_type|9")
       .Cases({"Shape", "Size", "VariableShape"}, ":out_type|3")
@@ -40,7 +40,7 @@ std::optional<llvm::StringRef> signatureOf(llvm::StringRef op) {
       .Cases({"HashTableV2", "VarHandleOp"}, ":20")
       .Cases({"EmptyTensorList", "TensorListFromTensor", "TensorListPushBack",
               "TensorListReserve", "TensorListResize", "TensorListScatterV2",
-              "TensorListSetItem"},
+              "TensorListScatterIntoExistingList", "TensorListSetItem"},
              ":21")
       .Cases({"TensorListGather", "TensorListGetItem", "TensorListStack"},
              ":element_dtype")
@@ -48,6 +48,10 @@ std::optional<llvm::StringRef> signatureOf(llvm::StringRef op) {
       .Cases({"Switch", "RefSwitch"}, "output_false:T output_true:T")
       .Cases({"ComplexAbs", "Imag", "Real"}, ":Tout|1")
       .Cases({"RFFT", "RFFT2D"}, ":Tcomplex|8")
+      .Cases({"SoftmaxCrossEntropyWithLogits",
+              "SparseSoftmaxCrossEntropyWithLogits"},
+             "loss:T backprop:T")
+      .Case("SparseMatMul", ":1")
       .Case("BroadcastGradientArgs", "r0:T|3 r1:T|3")
       .Case("CombinedNonMaxSuppression",
             "nmsed_boxes:1 nmsed_scores:1 nmsed_classes:1 valid_detections:3")

@@ -56,8 +56,8 @@ public:
     for (Value argument : entry.getArguments())
       if (FlatSymbolRefAttr variable = saved_model::boundSymbol(argument)) {
         refuseModel("its variable '" + variable.getValue() +
-                    "' is not frozen. The float pipeline freezes a variable "
-                    "unless the model writes to it");
+                    "' is not frozen. The float pipeline lowers a variable "
+                    "that is only read or assigned as a whole");
         break;
       }
     for (Attribute unknown : elementsOf(m_module->getAttr(kUnknown)))

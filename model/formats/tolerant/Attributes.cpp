@@ -201,7 +201,7 @@ private:
       else
         add("symbol", at, at + 1);
     } else if (token.kind == Token::Attribute && !token.text.contains('.') &&
-               !m_tokens[at + 1].is("<")) {
+               !llvm::isDigit(token.text[1]) && !m_tokens[at + 1].is("<")) {
       // Printers number their aliases afresh, so only the meaning can be kept.
       add({"attribute", token.text});
     } else if (!token.is("->")) {

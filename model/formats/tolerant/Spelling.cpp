@@ -14,8 +14,7 @@ constexpr size_t kLongestData = 200;
 class Speller {
 public:
   Speller(const Tokens &tokens, const Parsed &parsed)
-      : m_tokens(tokens), m_parsed(parsed),
-        m_builder(parsed.standIns->getContext()) {}
+      : m_tokens(tokens), m_parsed(parsed), m_builder(parsed.context) {}
 
   /// Returns the region that the statements went into, or null.
   Region *spell(ArrayRef<Statement> statements) {

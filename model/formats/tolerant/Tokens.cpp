@@ -46,6 +46,7 @@ public:
       if (token.kind == Token::Mark && failed(pairBracket()))
         return llvm::failure();
     }
+    dropOpenAngles();
     if (!m_open.empty())
       return complainOfOpen();
     for (size_t count = 0; count < kLookAhead; ++count)
@@ -167,6 +168,12 @@ private:
     return m_complain(bracket.data(), "this '" + bracket + "' is never closed");
   }
 
+  /// A "<" that nothing closes was an operator.
+  void dropOpenAngles() {
+    while (!m_open.empty() && m_tokens[m_open.back()].is("<"))
+      m_open.pop_back();
+  }
+
   llvm::LogicalResult pairBracket() {
     StringRef mark = m_tokens.back().text;
     if (mark.size() > 1)
@@ -182,6 +189,8 @@ private:
     size_t kind = StringRef(")]}>").find(mark);
     if (kind == StringRef::npos)
       return llvm::success();
+    if (mark != ">")
+      dropOpenAngles();
     if (!m_open.empty() && m_tokens[m_open.back()].text[0] == "([{<"[kind]) {
       m_tokens[m_open.back()].after = m_tokens.size();
       m_open.pop_back();

@@ -14,11 +14,6 @@ namespace {
 
 constexpr StringLiteral kTranslationName = "<translation>";
 
-struct HeldInMemRef
-    : MemRefElementTypeInterface::ExternalModel<HeldInMemRef, OpaqueType> {};
-struct HeldInVector
-    : VectorElementTypeInterface::ExternalModel<HeldInVector, OpaqueType> {};
-
 /// Lets us choose the stand-ins' types while the parser runs, once it has seen
 /// how they are used.
 struct StandInDialect : Dialect {
@@ -27,8 +22,6 @@ struct StandInDialect : Dialect {
   explicit StandInDialect(MLIRContext *context)
       : Dialect(getDialectNamespace(), context, TypeID::get<StandInDialect>()) {
     allowUnknownOperations();
-    // Only their own dialects know where foreign types may stand.
-    OpaqueType::attachInterface<HeldInMemRef, HeldInVector>(*context);
   }
 
   static StringRef getDialectNamespace() { return kStandInOp.split('.').first; }
@@ -69,7 +62,8 @@ public:
     if (failed(wireUp(m_translation, *tokens, parsed, locate)))
       return {};
     keepSpellings(statements, *tokens, parsed);
-    parsed.standIns->erase();
+    for (Value standIn : parsed.standIns)
+      standIn.getDefiningOp()->erase();
 
     auto written = module->getOps<ModuleOp>();
     if (written.empty() || !llvm::hasSingleElement(*module->getBody()))
@@ -116,16 +110,17 @@ private:
   }
 
   /// Until a name is defined, the parser has an op outside any block for it.
-  void typeStandIns(OperationState &standIns) const {
-    standIns.types.assign(m_translation.standIns.size(),
-                          NoneType::get(&m_context));
+  std::vector<Type> typesOfStandIns() const {
+    std::vector<Type> types(m_translation.standIns.size(),
+                            NoneType::get(&m_context));
     for (const auto &definition : m_state.getOpDefs())
       for (Value operand : definition.op->getOperands())
         if (Operation *op = operand.getDefiningOp(); op && !op->getBlock())
           if (auto found = m_translation.standInAt.find(
                   offsetOf(op->getLoc()).value_or(0));
               found != m_translation.standInAt.end())
-            standIns.types[found->second] = operand.getType();
+            types[found->second] = operand.getType();
+    return types;
   }
 
   std::string withUsersNames(StringRef message, const Tokens &tokens) const {
@@ -142,12 +137,18 @@ private:
     m_translated.AddNewSourceBuffer(
         llvm::MemoryBuffer::getMemBuffer(m_translation.text, kTranslationName),
         {});
-    auto parseStandIns = [this](OpAsmParser &, OperationState &standIns) {
-      typeStandIns(standIns);
-      return ParseResult(success());
+    std::vector<Type> types;
+    size_t count = 0;
+    auto parseStandIn = [&](OpAsmParser &, OperationState &op) -> ParseResult {
+      if (offsetOf(op.location) < m_translation.standInsOffset)
+        return emitError(op.location, "this name is irscope's own");
+      if (count == 0)
+        types = typesOfStandIns();
+      op.addTypes(types[count++]);
+      return success();
     };
     llvm::SaveAndRestore<std::optional<Dialect::ParseOpHook>> hooked(
-        m_context.getOrLoadDialect<StandInDialect>()->hook, parseStandIns);
+        m_context.getOrLoadDialect<StandInDialect>()->hook, parseStandIn);
     std::vector<std::pair<Location, std::string>> errors;
     {
       ScopedDiagnosticHandler handler(&m_context, [&](Diagnostic &diagnostic) {
@@ -165,7 +166,11 @@ private:
 
   Parsed gather(ModuleOp module) const {
     Parsed parsed;
-    parsed.standIns = &module.getBody()->back();
+    parsed.context = &m_context;
+    for (Operation &op : llvm::make_range(
+             std::prev(module.end(), m_translation.standIns.size()),
+             module.end()))
+      parsed.standIns.push_back(op.getResult(0));
     for (const auto &definition : m_state.getOpDefs()) {
       parsed.ops[originOf(definition.loc)] = definition.op;
       for (const auto &group : definition.resultGroups)

@@ -37,11 +37,11 @@ public:
   FailureOr<Translation> run(ArrayRef<Statement> statements) {
     if (failed(writeRegion(statements, {})))
       return failure();
-    std::string names;
+    write("\n", m_tokens.size() - 1);
+    m_out.standInsOffset = m_out.text.size();
     for (size_t index = 0; index < m_out.standIns.size(); ++index)
-      names += ((index ? ", " : "") + kStandInPrefix + Twine(index)).str();
-    write("\n" + names + (names.empty() ? "" : " = ") + kStandInOp + "\n",
-          m_tokens.size() - 1);
+      m_out.text +=
+          (kStandInPrefix + Twine(index) + " = " + kStandInOp + "\n").str();
     return std::move(m_out);
   }
 
@@ -171,7 +171,11 @@ private:
     if (isNew)
       m_out.standIns.push_back(value);
     m_out.standInAt[m_out.text.size()] = entry->second;
-    write(kStandInPrefix + Twine(entry->second) + " ", value.use);
+    const char *end = m_tokens[value.use].text.end();
+    // A name may hold a "-", which "%0" would have left alone.
+    write(kStandInPrefix + Twine(entry->second) + (*end == '-' ? " " : ""),
+          value.use);
+    copy(StringRef(end, m_tokens[value.use + 1].text.data() - end));
   }
 
   LogicalResult writeKnown(const Statement &op) {

@@ -6,8 +6,8 @@
 
 namespace irscope::tolerant {
 
-/// The op, last in a translation, whose results stand in for foreign values.
-inline constexpr llvm::StringLiteral kStandInOp = "irscope_text.stand_ins";
+/// The ops, last in a translation, whose results stand in for foreign values.
+inline constexpr llvm::StringLiteral kStandInOp = "irscope_text.stand_in";
 /// Their names are this and a number.
 inline constexpr llvm::StringLiteral kStandInPrefix = "%$stand_in";
 /// The attribute in which a foreign op lists the types that it needs parsed.
@@ -55,6 +55,8 @@ struct Translation {
   std::string text;
   std::vector<ForeignOp> ops;
   std::vector<Reference> standIns;
+  /// Where in `text` their definitions begin.
+  size_t standInsOffset = 0;
   /// Which stand-in is used at an offset of `text`.
   llvm::DenseMap<size_t, unsigned> standInAt;
 

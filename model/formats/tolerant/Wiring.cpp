@@ -29,9 +29,8 @@ class Wirer {
 public:
   Wirer(const Tokens &tokens, const Parsed &parsed, Locate locate)
       : m_tokens(tokens), m_parsed(parsed), m_locate(locate),
-        m_unknown(OpaqueType::get(
-            StringAttr::get(parsed.standIns->getContext(), "unknown"),
-            "type")) {}
+        m_unknown(OpaqueType::get(StringAttr::get(parsed.context, "unknown"),
+                                  "type")) {}
 
   LogicalResult run(const Translation &translation) {
     for (const ForeignOp &foreign : translation.ops) {
@@ -42,13 +41,13 @@ public:
       define(foreign, op);
     }
     for (auto [reference, standIn] :
-         llvm::zip(translation.standIns, m_parsed.standIns->getResults()))
+         llvm::zip(translation.standIns, m_parsed.standIns))
       if (!standIn.use_empty()) {
         // A known op may rely on the type that it was parsed with.
         Value value = valueOf(reference);
         value.setType(standIn.getType());
         m_guessed.erase(value);
-        standIn.replaceAllUsesWith(value);
+        Value(standIn).replaceAllUsesWith(value);
       }
     for (const ForeignOp &foreign : translation.ops)
       if (failed(connect(foreign, opOf(foreign))))

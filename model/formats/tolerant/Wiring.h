@@ -12,8 +12,9 @@ struct Parsed {
   llvm::DenseMap<const char *, mlir::Operation *> ops;
   /// The first value of each name, by the place that defines it.
   llvm::DenseMap<const char *, mlir::Value> values;
-  /// Has the types with which known ops use foreign values.
-  mlir::Operation *standIns = nullptr;
+  /// They have the types with which known ops use foreign values.
+  std::vector<mlir::Value> standIns;
+  mlir::MLIRContext *context = nullptr;
 };
 
 using Locate = llvm::function_ref<mlir::Location(const char *)>;
