@@ -16,13 +16,13 @@ InspectorPanel::InspectorPanel(Document &document, QWidget *parent)
   setObjectName("inspector");
   setMinimumWidth(300);
   addPage("Op", new inspection::OpPage(document, [this] { showTab(Tensor); }));
-  auto *quant = new inspection::QuantPage(document);
+  m_quant = new inspection::QuantPage(document);
   addPage("Tensor",
-          new inspection::TensorPage(document, [this, quant](auto... choice) {
-            quant->workOut(choice...);
+          new inspection::TensorPage(document, [this](auto... choice) {
+            m_quant->workOut(choice...);
             showTab(Quant);
           }));
-  addPage("Quant", quant);
+  addPage("Quant", m_quant);
   connect(m_tabs, &QTabBar::currentChanged, m_pages,
           &QStackedWidget::setCurrentIndex);
 

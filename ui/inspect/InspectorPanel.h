@@ -8,6 +8,9 @@ class QTabBar;
 namespace irscope {
 
 class Document;
+namespace inspection {
+class QuantPage;
+}
 
 /// The Op, Tensor and Quant inspectors of the document's selection.
 class InspectorPanel : public QWidget {
@@ -20,6 +23,7 @@ public:
   /// A further tab, after these three.
   void addPage(const QString &title, QWidget *page);
   void showTab(Tab tab);
+  inspection::QuantPage &quantPage() const { return *m_quant; }
   /// Whether no request is outstanding.
   bool isSettled() const;
 
@@ -28,6 +32,7 @@ public:
 private:
   QTabBar *m_tabs;
   QStackedWidget *m_pages;
+  inspection::QuantPage *m_quant;
 };
 
 } // namespace irscope

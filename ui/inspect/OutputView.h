@@ -17,6 +17,7 @@ public:
   void setResult(wire::StepId step, wire::Port result);
   /// For the next setResult() of this op.
   void choose(wire::Port result, std::vector<int64_t> element, unsigned sample);
+  const wire::GetWorkedOutputT &request() const { return m_request; }
   void drop() { m_query.drop(); }
 
 private:

@@ -37,6 +37,11 @@ QuantPage::QuantPage(Document &document)
 void QuantPage::refresh() {
   bool showsOutput = m_view->current() == OneOutput;
   auto choice = m_chooser->follow(/*resultOnly=*/showsOutput);
+  if (auto wanted = std::exchange(m_wanted, {}); wanted && choice) {
+    m_request.port = choice->port;
+    m_request.channel = wanted->channel;
+    m_output->choose(choice->port, wanted->element, wanted->sample);
+  }
   m_view->setHidden(!choice);
   m_output->setVisible(choice && showsOutput);
   if (choice && showsOutput)
@@ -65,8 +70,21 @@ void QuantPage::hideEvent(QHideEvent *event) {
 
 void QuantPage::workOut(wire::Port result, std::vector<int64_t> element,
                         unsigned sample) {
+  m_wanted.reset();
   m_view->setCurrent(OneOutput);
   m_output->choose(result, std::move(element), sample);
+  refreshSoon();
+}
+
+QuantChoice QuantPage::choice() const {
+  if (m_view->current() == OneOutput)
+    return {m_output->request().element, m_output->request().sample};
+  return {.channel = int(m_request.channel)};
+}
+
+void QuantPage::choose(QuantChoice choice) {
+  m_view->setCurrent(choice.element.empty() ? ScaleView : OneOutput);
+  m_wanted = std::move(choice);
   refreshSoon();
 }
 

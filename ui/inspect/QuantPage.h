@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/document/QuantChoice.h"
 #include "ui/inspect/ChannelPlot.h"
 #include "ui/inspect/ChannelTable.h"
 #include "ui/inspect/HistogramPlot.h"
@@ -19,6 +20,9 @@ public:
   /// Turns to this element of the selected op's result.
   void workOut(wire::Port result, std::vector<int64_t> element,
                unsigned sample);
+  QuantChoice choice() const;
+  /// For the tensor that is selected when it is next shown.
+  void choose(QuantChoice choice);
 
 protected:
   void refresh() override;
@@ -64,6 +68,7 @@ private:
   Section *m_list = new Section("quantChannels", "Channels");
   ChannelTable *m_table = m_list->add(new ChannelTable("quantTable"));
 
+  std::optional<QuantChoice> m_wanted;
   wire::GetQuantReportT m_request;
   std::shared_ptr<const wire::QuantReportT> m_report;
   Query m_query{*this};

@@ -162,14 +162,18 @@ Look Panels::look() const {
           m_graph->view().folding.collapsed,
           panel() == SidePanel::Steps ? "" : headingAtTop(*m_side),
           headingAtTop(*m_inspector),
-          tab() == InspectorPanel::Quant ? QuantChoice() : QuantChoice(),
+          tab() == InspectorPanel::Quant ? m_inspector->quantPage().choice()
+                                         : QuantChoice(),
           textShare()};
 }
 
 void Panels::setLook(const Look &look) {
   showPanel(choiceOf(look.panel, kPanelNames));
   showTab(choiceOf(look.tab, kTabNames));
+  m_inspector->quantPage().choose(look.quant);
   m_wanted = look;
+  // A scroll bar appears a turn later, and the text then wraps anew.
+  m_scrollsLeft = 3;
   m_scrollDue.start();
   if (look.textShare > 0 && m_document.viewMode() == ViewMode::Text)
     setTextShare(std::min(look.textShare, 1.0));
@@ -208,7 +212,8 @@ bool Panels::isSettled() const {
 void Panels::scrollOnceFilled() {
   if (!arePanelsFilled())
     return;
-  m_scrollDue.stop();
+  if (--m_scrollsLeft == 0)
+    m_scrollDue.stop();
   finishLayouts();
   if (panel() != SidePanel::Steps)
     scrollToHeading(*m_side, m_wanted.panelHeading);

@@ -68,6 +68,7 @@ private:
   /// The last one set, whose headings are scrolled to once they are there.
   Look m_wanted;
   QTimer m_scrollDue;
+  int m_scrollsLeft = 0;
 };
 
 } // namespace irscope

@@ -1,10 +1,12 @@
 #include "tests/gui/shell/User.h"
 #include "tests/support/Files.h"
+#include "ui/document/ViewNames.h"
 #include "ui/shell/Files.h"
 #include "ui/shell/Recent.h"
 #include "ui/style/Settings.h"
 #include "ui/style/Style.h"
 #include "ui/workspace/Notebook.h"
+#include "ui/workspace/Temporary.h"
 #include "ui/workspace/WorkspaceFile.h"
 
 #include <QTest>
@@ -42,8 +44,7 @@ const wire::StepT &passOf(const User &user) {
 void writeNote(User &user, const QString &title, const QString &text) {
   user.press(Qt::Key_M, Qt::ControlModifier);
   user.type(title);
-  user.press(Qt::Key_Tab);
-  user.press(Qt::Key_Tab);
+  user.press(Qt::Key_Return);
   user.type(text);
   user.press(Qt::Key_Escape);
 }
@@ -134,6 +135,65 @@ private Q_SLOTS:
     QVERIFY(user.document.source().disabled.empty());
     QCOMPARE(user.find<QLabel>("noteText")->text(), "<b>plain</b> & simple");
     QCOMPARE(user.find<QLabel>("noteText")->textFormat(), Qt::PlainText);
+  }
+
+  void notesAtOneStepKeepWhatTheInspectorShows() {
+    test::Folder folder;
+    QString path = folder.filePath("two.irscope");
+    auto scrollBarOf = [](User &user) {
+      return user.find<QScrollArea>("quantPage")->verticalScrollBar();
+    };
+    {
+      User user({1280, 720});
+      user.click("openExample");
+      user.press(Qt::Key_End);
+      user.document.selectNamed("conv2d");
+      user.window.showTab(indexOf("quant", kTabNames));
+      user.settle();
+      writeNote(user, "Scale", "At the top");
+      user.click("quantViewOneoutput");
+      user.find<QSpinBox>("outputAxis3")->setValue(5);
+      user.find<QSpinBox>("outputSample")->setValue(2);
+      user.settle();
+      scrollBarOf(user)->setValue(scrollBarOf(user)->maximum() / 2);
+      writeNote(user, "Output", "Half way down");
+      saveAs(user, path);
+    }
+    User user({1280, 720});
+    user.drop({path});
+    for (int round = 0; round < 2; ++round) {
+      QCOMPARE(user.line("noteTitle"), "Output");
+      QCOMPARE(user.find<QSpinBox>("outputAxis3")->value(), 5);
+      QCOMPARE(user.find<QSpinBox>("outputSample")->value(), 2);
+      QScrollBar *bar = scrollBarOf(user);
+      QVERIFY(std::abs(bar->value() - bar->maximum() / 2) <
+              bar->pageStep() / 2);
+      user.click("previousNote");
+      QVERIFY(!user.find("outputView")->isVisible());
+      QCOMPARE(bar->value(), 0);
+      user.click("nextNote");
+    }
+  }
+
+  void aPipedSourceIsKeptBesideTheWorkspace() {
+    test::Folder folder;
+    QString path = folder.filePath("piped.irscope");
+    {
+      QTemporaryDir spool(temporaryFolderTemplate());
+      QFile::copy(bundledPath("examples/tiny_cnn.pb"), spool.filePath("stdin"));
+      User user;
+      user.drop({spool.filePath("stdin")});
+      writeNote(user, "Piped", "in");
+      saveAs(user, path);
+      QVERIFY(
+          !contentsOf(path).contains(spool.path().section('/', -1).toUtf8()));
+    }
+    QCOMPARE(QDir(folder.path()).entryList(QDir::Files),
+             (QStringList{"piped.irscope", "piped.irscope.stdin"}));
+    User user;
+    user.drop({path});
+    QCOMPARE(user.notice(), "");
+    QVERIFY(user.countOps("tf.Conv2D") > 0);
   }
 
   void aChangedOrMissingSourceIsReported() {
@@ -263,6 +323,28 @@ private Q_SLOTS:
     QVERIFY(!user.window.close());
     answer(user, "discardNotes");
     QVERIFY(entryFor(recentSources().front()).title != "Unsaved notes");
+  }
+
+  void editedTextIsUnsavedWork() {
+    test::Folder folder;
+    User user;
+    auto edit = [&](const std::string &text) {
+      user.document.editSource(
+          [&](wire::SourceT &source) { source.editedText = text; });
+      user.settle();
+    };
+    const std::string text = "func.func @g() { return }";
+    user.drop({folder.write("a.mlir", "func.func @f() { return }")});
+    edit(text);
+    QVERIFY(Notebook::of(user.document).hasUnsavedNotes());
+    edit("");
+    QVERIFY(!Notebook::of(user.document).hasUnsavedNotes());
+    edit(text);
+    user.drop({folder.write("b.mlir", "func.func @h() { return }")});
+    QVERIFY(user.notice().contains("kept among the recent files"));
+    openSource(user.document, recentSources().front());
+    user.settle();
+    QVERIFY(user.document.source().editedText == text);
   }
 
   void aPresentationFollowsAClicker() {
