@@ -5,6 +5,7 @@ that the converter fuses in a convolutional network. In the .npz, `input` holds 
 samples and `y` their labels.
 """
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import TypeAlias
 
@@ -43,6 +44,8 @@ def samples(rng: np.random.Generator, count: int) -> tuple[Images, Labels]:
 class Network:
     """Written in TensorFlow's own ops, since Keras 3 no longer emits FusedBatchNorm."""
 
+    epsilon = 1e-3
+
     def __init__(self, rng: np.random.Generator) -> None:
         self.rng = rng
         self.variables: dict[str, tf.Variable] = {}
@@ -75,7 +78,7 @@ class Network:
             mean = self.variable("moving_mean", shape, 0, 0)
             variance = self.variable("moving_variance", shape, 1, 0)
             y, batch_mean, batch_variance = tf.compat.v1.nn.fused_batch_norm(
-                x, gamma, beta, mean, variance, epsilon=1e-3, is_training=self.training
+                x, gamma, beta, mean, variance, epsilon=self.epsilon, is_training=self.training
             )
             if self.training:
                 mean.assign(0.9 * mean + 0.1 * batch_mean)
@@ -115,8 +118,11 @@ class Network:
                 return tf.nn.softmax(logits)
 
 
-def train(network: Network, rng: np.random.Generator) -> None:
-    network(tf.zeros([1, SIZE, SIZE, 1]))
+def train(
+    network: Network, source: Callable[[np.random.Generator, int], tuple[Images, Labels]]
+) -> None:
+    # The first call makes the variables.
+    network(tf.zeros_like(source(np.random.default_rng(0), 1)[0]))
     weights = [variable for variable in network.variables.values() if variable.trainable]
     optimizer = tf.keras.optimizers.Adam(tf.keras.optimizers.schedules.CosineDecay(0.02, STEPS))
 
@@ -128,20 +134,23 @@ def train(network: Network, rng: np.random.Generator) -> None:
     network.training = True
     compiled = tf.function(step)
     for _ in range(STEPS):
-        compiled(*samples(rng, BATCH))
+        compiled(*source(network.rng, BATCH))
     network.training = False
+
+
+def freeze(network: Network, shape: list[int], path: Path) -> None:
+    spec = tf.TensorSpec(shape, tf.float32, name="input")
+    function = tf.function(network.__call__).get_concrete_function(spec)
+    graph = convert_to_constants.convert_variables_to_constants_v2(function).graph.as_graph_def()
+    path.write_bytes(graph.SerializeToString(deterministic=True))
 
 
 def main() -> None:
     rng = np.random.default_rng(0)
     network = Network(rng)
-    train(network, rng)
-
-    spec = tf.TensorSpec([1, SIZE, SIZE, 1], tf.float32, name="input")
-    function = tf.function(network.__call__).get_concrete_function(spec)
-    graph = convert_to_constants.convert_variables_to_constants_v2(function).graph.as_graph_def()
+    train(network, samples)
     folder = Path(__file__).parent
-    (folder / "tiny_cnn.pb").write_bytes(graph.SerializeToString(deterministic=True))
+    freeze(network, [1, SIZE, SIZE, 1], folder / "tiny_cnn.pb")
 
     images, labels = samples(rng, 32)
     np.savez_compressed(folder / "tiny_cnn.npz", input=images, y=labels)
