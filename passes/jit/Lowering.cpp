@@ -2,6 +2,7 @@
 
 #include "passes/timeline/UpstreamPass.h"
 
+#include "mlir/Dialect/Linalg/Transforms/Transforms.h"
 #include "mlir/Dialect/SparseTensor/IR/SparseTensor.h"
 #include "mlir/IR/Verifier.h"
 #include "llvm/ADT/StringSet.h"
@@ -81,6 +82,24 @@ void dropInstructions(ModuleOp module) {
       op.erase();
 }
 
+/// MLIR has no pass for these. An op that fails here is named at the end.
+void decomposeLinalg(ModuleOp module) {
+  IRRewriter rewriter(module.getContext());
+  module.walk([&](Operation *op) {
+    rewriter.setInsertionPoint(op);
+    if (auto pack = dyn_cast<linalg::PackOp>(op)) {
+      (void)linalg::lowerPack(rewriter, pack);
+    } else if (auto unpack = dyn_cast<linalg::UnPackOp>(op)) {
+      (void)linalg::lowerUnPack(rewriter, unpack);
+    } else if (auto softmax = dyn_cast<linalg::SoftmaxOp>(op);
+               softmax && softmax.hasPureTensorSemantics()) {
+      if (auto results = softmax.decomposeOperation(rewriter);
+          succeeded(results))
+        rewriter.replaceOp(op, *results);
+    }
+  });
+}
+
 LogicalResult refuseAny(ModuleOp module,
                         function_ref<bool(Operation *)> isInTheWay) {
   Operation *culprit = nullptr;
@@ -104,6 +123,7 @@ LogicalResult lowerToLlvm(ModuleOp module) {
   if (failed(
           refuseAny(module, [](Operation *op) { return !op->isRegistered(); })))
     return failure();
+  decomposeLinalg(module);
   llvm::StringSet<> contents = contentsOf(module);
   for (const Stage &stage : kStages) {
     if (!contents.contains(stage.need))

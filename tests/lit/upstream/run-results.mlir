@@ -3,6 +3,8 @@
 // RUN: irscope run %s --signature lowered | FileCheck %s --check-prefix=LOWERED
 // RUN: irscope run %s --signature sparse | FileCheck %s --check-prefix=SPARSE
 // RUN: irscope run %s --signature tosa | FileCheck %s --check-prefix=TOSA
+// RUN: irscope run %s --signature compound | FileCheck %s --check-prefix=COMPOUND
+// RUN: irscope run %s --signature threaded | FileCheck %s --check-prefix=THREADED
 
 // CHECK:      hello
 // CHECK-NEXT: @main returned -3
@@ -42,4 +44,24 @@ func.func @tosa() -> tensor<2xf32> {
   %0 = "tosa.const"() {values = dense<[1.0, 2.0]> : tensor<2xf32>} : () -> tensor<2xf32>
   %1 = tosa.add %0, %0 : (tensor<2xf32>, tensor<2xf32>) -> tensor<2xf32>
   return %1 : tensor<2xf32>
+}
+
+// COMPOUND: @compound returned ( ( ( ( 0.5 ), ( 0.268941 ) ), ( ( 0.5 ), ( 0.731059 ) ) ) )
+func.func @compound() -> tensor<1x2x2x1xf32> {
+  %0 = arith.constant dense<[[1.0, 1.0], [3.0, 4.0]]> : tensor<2x2xf32>
+  %1 = tensor.empty() : tensor<2x2xf32>
+  %2 = linalg.softmax dimension(1) ins(%0 : tensor<2x2xf32>) outs(%1 : tensor<2x2xf32>) -> tensor<2x2xf32>
+  %3 = tensor.empty() : tensor<1x2x2x1xf32>
+  %4 = linalg.pack %2 inner_dims_pos = [0, 1] inner_tiles = [2, 1] into %3 : tensor<2x2xf32> -> tensor<1x2x2x1xf32>
+  return %4 : tensor<1x2x2x1xf32>
+}
+
+// THREADED: @threaded returned 2.5
+func.func @threaded() -> f32 {
+  %token, %value = async.execute -> !async.value<f32> {
+    %0 = arith.constant 2.5 : f32
+    async.yield %0 : f32
+  }
+  %1 = async.await %value : !async.value<f32>
+  return %1 : f32
 }
