@@ -5,7 +5,7 @@
 /// The identities of what has no op of its own: a graph, and its two ends.
 namespace irscope {
 
-enum Boundary { Argument, Outside, Result };
+enum Boundary { Argument, Outside, Result, BlockStart };
 
 inline uint64_t graphId(uint64_t owner, unsigned region) {
   return Hash().add(owner).add(region);

@@ -3,13 +3,17 @@
 #include "model/capture/BoundaryIds.h"
 #include "model/capture/Counting.h"
 #include "model/capture/Descriptions.h"
+#include "model/capture/Spelling.h"
+#include "model/capture/Structure.h"
 #include "model/dialect/common/Constants.h"
 #include "model/dialect/common/Entry.h"
+#include "model/dialect/common/Foreign.h"
 #include "model/dialect/common/Names.h"
 #include "model/dialect/common/Quantization.h"
 #include "model/dialect/tfgraph/CallStack.h"
 #include "model/dialect/tfgraph/ExecutorOps.h"
 #include "model/dialect/tfgraph/SavedModelOps.h"
+#include "model/wire/Describe.h"
 
 #include "mlir/IR/Matchers.h"
 #include "llvm/ADT/StringExtras.h"
@@ -53,13 +57,29 @@ uint64_t irregularSize(Value constant, Attribute data,
   return bytes;
 }
 
-/// Ops that leave their region are drawn as its outputs.
+/// Ops that only leave their region are drawn as its outputs.
 bool isExit(Operation &op) {
-  return op.hasTrait<OpTrait::IsTerminator>() && op.getNumSuccessors() == 0;
+  return isForeignExit(&op) || (op.hasTrait<OpTrait::IsTerminator>() &&
+                                !op.getNumSuccessors() && !op.getNumRegions());
 }
 
 bool isDrawn(Operation &op) {
-  return isCounted(&op) || op.getNumSuccessors() > 0;
+  return isCounted(&op) ||
+         (op.hasTrait<OpTrait::IsTerminator>() && !isExit(op));
+}
+
+bool isModelOp(Operation *op) {
+  return wire::isModelOp(op->getName().getStringRef());
+}
+
+/// As against a module that only holds functions.
+bool hasGraph(Operation *op) {
+  if (!isFunctionOrModule(op) || op->getRegion(0).empty())
+    return false;
+  Block &first = op->getRegion(0).front();
+  return isa<FunctionOpInterface>(op) || llvm::any_of(first, isDrawn) ||
+         (!isa<ModuleOp>(op) &&
+          llvm::none_of(llvm::make_pointer_range(first), isFunctionOrModule));
 }
 
 /// TensorFlow's graphs and islands are drawn as the ops that they hold.
@@ -79,25 +99,31 @@ public:
   Capture run(ModuleOp module, Operation *first) {
     std::vector<Operation *> owners;
     module->walk<WalkOrder::PreOrder>([&](Operation *op) {
-      if (isFunctionOrModule(op) && !op->getRegion(0).empty() &&
-          (!isa<ModuleOp>(op) ||
-           llvm::any_of(op->getRegion(0).front(), isDrawn)))
+      if (hasGraph(op))
         owners.push_back(op);
     });
     if (!first)
       first = entryFunction(module);
-    if (auto found = llvm::find(owners, first); found != owners.end())
+    auto found = llvm::find(owners, first);
+    // A module's own ops are mostly globals, which say little by themselves.
+    if (found == owners.end())
+      found = llvm::find_if_not(owners, llvm::IsaPred<ModuleOp>);
+    if (found != owners.end())
       std::rotate(owners.begin(), found, found + 1);
     for (Operation *owner : owners) {
-      auto name = owner->getAttrOfType<StringAttr>("sym_name");
+      StringAttr name = symbolNameOf(owner);
       m_functions[owner] =
           addGraph(owner->getRegion(0), name ? name.str() : "module", -1);
     }
     for (uint32_t graph = 0; graph < owners.size(); ++graph) {
       int position = 0;
+      m_spelling.emplace(owners[graph], m_descriptions);
       fillGraph(graph, position);
       m_out.opCount += position;
     }
+    for (auto [reference, target] : m_references)
+      if (auto found = m_symbolOps.find(target); found != m_symbolOps.end())
+        reference->op = found->second;
     return std::move(m_capture);
   }
 
@@ -109,7 +135,11 @@ private:
     uint32_t graph;
     DenseMap<Value, uint32_t> values;
     std::vector<uint32_t> inputs, ops, outputs;
-    std::vector<Value> fromOutside;
+    /// What it reads from outside, and the values that stand for that.
+    std::vector<std::pair<Value, uint32_t>> fromOutside;
+    /// Empty when there is only one.
+    DenseMap<Block *, uint32_t> blocks;
+    wire::Effect effect = wire::Effect::Pure;
   };
 
   template <class Item>
@@ -126,6 +156,7 @@ private:
                        region.getRegionNumber());
     graph.name = std::move(name);
     graph.parent = parent;
+    graph.isUnordered = isUnordered(region);
     m_capture.graphs.push_back(&region);
     return m_out.graphs.size() - 1;
   }
@@ -185,10 +216,38 @@ private:
         boundary == Argument && !from.getParentBlock()->isEntryBlock();
     wire::OpT &op = addBoundary(scope, boundary, index, isInner);
     uint32_t value = addResult(scope, from);
-    op.label = op.name.empty() && boundary == Argument
-                   ? "arg" + std::to_string(index)
-                   : op.name;
+    op.block = scope.blocks.lookup(from.getParentBlock());
+    op.label = op.name;
+    Operation *owner = m_capture.graphs[scope.graph]->getParentOp();
+    if (op.label.empty() &&
+        (isInner || (!isFunctionOrModule(owner) && !isModelOp(owner))))
+      op.label = spell(value);
+    if (op.label.empty() && boundary == Argument)
+      op.label = "arg" + std::to_string(index);
     return value;
+  }
+
+  /// Gives a value its label.
+  const std::string &spell(uint32_t value) {
+    std::string &label = m_out.values[value]->label;
+    if (label.empty())
+      label = m_spelling->nameOf(m_capture.values[value]);
+    return label;
+  }
+
+  void addBlocks(Scope &scope, Region &region) {
+    static const wire::OpKindT kind{
+        .name = "block", .title = "Block", .family = wire::Family::Input};
+    wire::GraphT &graph = *m_out.graphs[scope.graph];
+    for (auto [index, block] : llvm::enumerate(region)) {
+      wire::OpT &op = addOp(scope, scope.inputs, nullptr, kind);
+      op.id = boundaryId(graph.id, BlockStart, index);
+      op.block = index;
+      op.label = "^bb" + std::to_string(index);
+      if (!block.empty() && isExit(block.back()))
+        op.detail = block.back().getName().stripDialect();
+      graph.blocks.push_back(scope.inputs.back());
+    }
   }
 
   uint32_t constant(Value from) {
@@ -198,6 +257,8 @@ private:
     uint32_t index = addValue(from, absent ? wire::ValueKind::Absent
                                            : wire::ValueKind::Constant);
     Attribute data = constantAttr(from);
+    if (!data && isForeignConstant(from.getDefiningOp()))
+      data = allAttributes(from.getDefiningOp()).get("value");
     if (!absent && (data || matchPattern(from, m_Constant(&data)))) {
       const Descriptions::Text &described = m_descriptions.attribute(data);
       wire::ValueT &value = *m_out.values[index];
@@ -250,14 +311,18 @@ private:
       return constant(from);
     if (ElementsAttr saved = saved_model::boundValue(from, m_symbols))
       return variable(from, saved);
-    scope.fromOutside.push_back(from);
-    return addInput(scope, from, Outside, scope.fromOutside.size() - 1);
+    uint32_t value = addInput(scope, from, Outside, scope.fromOutside.size());
+    scope.fromOutside.emplace_back(from, value);
+    return value;
   }
 
   void addAttributes(wire::OpT &op, Operation *from) {
-    for (NamedAttribute named : from->getAttrDictionary()) {
+    for (NamedAttribute named : allAttributes(from)) {
       if (auto symbol = dyn_cast<SymbolRefAttr>(named.getValue()))
         addCallee(op, from, symbol);
+      else if (auto list = dyn_cast<ArrayAttr>(named.getValue()))
+        for (Attribute item : list)
+          addReference(op, from, dyn_cast<SymbolRefAttr>(item));
       if (saysNothing(named))
         continue;
       auto [entry, isNew] = m_attributes.try_emplace(
@@ -274,11 +339,56 @@ private:
     }
   }
 
+  /// Gives the graph of the function that it names, or -1.
+  int addReference(wire::OpT &op, Operation *from, SymbolRefAttr symbol) {
+    if (!symbol)
+      return -1;
+    auto &reference =
+        *op.references.emplace_back(std::make_unique<wire::ReferenceT>());
+    reference.name = m_descriptions.attribute(symbol).text;
+    Operation *target = m_finder.find(from, symbol);
+    if (auto found = m_functions.find(target); found != m_functions.end())
+      reference.graph = found->second;
+    else if (target)
+      m_references.emplace_back(&reference, target);
+    return reference.graph;
+  }
+
   void addCallee(wire::OpT &op, Operation *from, SymbolRefAttr symbol) {
-    auto found =
-        m_functions.find(m_symbols.lookupNearestSymbolFrom(from, symbol));
-    if (found != m_functions.end())
-      op.subgraphs.push_back(found->second);
+    if (int graph = addReference(op, from, symbol); graph >= 0)
+      op.subgraphs.push_back(graph);
+  }
+
+  void addSuccessors(Scope &scope, wire::OpT &op, Operation *from) {
+    for (auto [index, block] : llvm::enumerate(from->getSuccessors())) {
+      auto &successor =
+          *op.successors.emplace_back(std::make_unique<wire::SuccessorT>());
+      successor.block = scope.blocks.lookup(block);
+      successor.label = successorLabel(from, index);
+      for (Value value : passedTo(from, index)) {
+        successor.passed.push_back(value ? int(operand(scope, value)) : -1);
+        if (value)
+          spell(successor.passed.back());
+      }
+    }
+  }
+
+  /// What is shown only of ops that are not a model's.
+  void addProgramFacts(Scope &scope, wire::OpT &op, Operation *from,
+                       wire::Effect inside) {
+    for (uint32_t result : op.results)
+      spell(result);
+    if (op.label.empty() && !op.results.empty())
+      op.label = StringRef(spell(op.results[0])).split('#').first;
+    op.detail = m_spelling->detailOf(from);
+    op.effect = effectOf(from, inside);
+    scope.effect = std::max(scope.effect, op.effect);
+    addSuccessors(scope, op, from);
+    // The address of a global is a constant, and has no card of its own.
+    for (Value value : from->getOperands())
+      if (Operation *maker = value.getDefiningOp(); isConstantOp(maker))
+        for (NamedAttribute named : maker->getAttrDictionary())
+          addReference(op, maker, dyn_cast<SymbolRefAttr>(named.getValue()));
   }
 
   void connect(Scope &scope, uint32_t index, int &position) {
@@ -289,20 +399,26 @@ private:
     for (Value value : from->getOperands())
       if (!executor::isControl(value))
         op.operands.push_back(operand(scope, value));
+    wire::Effect inside = wire::Effect::Pure;
     for (Region &region : from->getRegions()) {
       if (Operation *call = wrappedCall(region)) {
         addCallee(op, call, call->getAttrOfType<SymbolRefAttr>("callee"));
       } else if (!region.empty()) {
-        std::string name =
-            from->getNumRegions() == 1
-                ? "body"
-                : "region " + std::to_string(region.getRegionNumber());
-        op.subgraphs.push_back(addGraph(region, name, index));
-        for (Value value : fillGraph(op.subgraphs.back(), position))
+        op.subgraphs.push_back(addGraph(region, regionName(region), index));
+        Scope inner = fillGraph(op.subgraphs.back(), position);
+        inside = std::max(inside, inner.effect);
+        op.captured += inner.fromOutside.size();
+        for (auto [value, standIn] : inner.fromOutside) {
           op.operands.push_back(operand(scope, value));
+          m_out.values[standIn]->outer = op.operands.back();
+        }
       }
     }
     addAttributes(op, from);
+    if (!isModelOp(from) && symbolNameOf(from))
+      m_symbolOps[from] = index;
+    if (!isModelOp(from))
+      addProgramFacts(scope, op, from, inside);
   }
 
   void addOutputs(Scope &scope, Operation &exit) {
@@ -311,20 +427,28 @@ private:
       size_t index = scope.outputs.size();
       wire::OpT &op = addBoundary(scope, Result, index);
       op.operands = {value};
+      op.block = scope.blocks.lookup(exit.getBlock());
       if (isa<FunctionOpInterface>(exit.getParentOp()))
         op.name = outputName(exit.getParentOp(), use.getOperandNumber());
       op.label = op.name.empty() ? "result" + std::to_string(index) : op.name;
+      if (!isModelOp(&exit) && !isFunctionOrModule(exit.getParentOp()))
+        op.label = exitLabel(use);
     }
   }
 
-  /// Returns the values that the graph reads from outside.
-  std::vector<Value> fillGraph(uint32_t graph, int &position) {
+  Scope fillGraph(uint32_t graph, int &position) {
     Scope scope(graph);
     Region &region = *m_capture.graphs[graph];
+    int start = position;
+    if (!region.hasOneBlock())
+      for (auto [index, block] : llvm::enumerate(region))
+        scope.blocks[&block] = index;
     for (Block &block : region)
       for (Value argument : block.getArguments())
         if (!saved_model::boundValue(argument, m_symbols))
           addInput(scope, argument, Argument, scope.inputs.size());
+    if (!scope.blocks.empty())
+      addBlocks(scope, region);
     // All results first: in some regions a use may precede its definition.
     forEachDrawn(region, [&](Operation &from) {
       wire::OpT &op =
@@ -335,6 +459,7 @@ private:
       op.label = labelOf(&from);
       op.activation = activationTitle(&from);
       op.callStack = callStack(from);
+      op.block = scope.blocks.lookup(from.getBlock());
       for (Value result : from.getResults())
         if (!executor::isControl(result))
           addResult(scope, result);
@@ -353,7 +478,8 @@ private:
     }
     for (const auto *list : {&scope.inputs, &scope.ops, &scope.outputs})
       llvm::append_range(m_out.graphs[graph]->ops, *list);
-    return std::move(scope.fromOutside);
+    m_out.graphs[graph]->opCount = position - start;
+    return scope;
   }
 
   const Lineages &m_lineages;
@@ -361,7 +487,13 @@ private:
   Capture m_capture;
   wire::SnapshotT &m_out = m_capture.snapshot;
   SymbolTableCollection m_symbols;
-  DenseMap<Operation *, uint32_t> m_functions;
+  SymbolFinder m_finder;
+  /// Of the function being filled.
+  std::optional<Spelling> m_spelling;
+  /// Into graphs, and into ops.
+  DenseMap<Operation *, uint32_t> m_functions, m_symbolOps;
+  /// To ops, which may not have been added yet.
+  std::vector<std::pair<wire::ReferenceT *, Operation *>> m_references;
   DenseMap<Value, uint32_t> m_constants;
   llvm::StringMap<int> m_callStacks;
   DenseMap<const void *, uint32_t> m_interned;

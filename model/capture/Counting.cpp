@@ -1,6 +1,7 @@
 #include "model/capture/Counting.h"
 
 #include "model/dialect/common/Constants.h"
+#include "model/dialect/common/Foreign.h"
 #include "model/dialect/tfgraph/ExecutorOps.h"
 #include "model/dialect/tfgraph/SavedModelOps.h"
 
@@ -11,7 +12,8 @@ using namespace mlir;
 namespace irscope {
 
 bool isFunctionOrModule(Operation *op) {
-  return op->getNumRegions() && isa<ModuleOp, FunctionOpInterface>(op);
+  return op->getNumRegions() && (isa<ModuleOp, FunctionOpInterface>(op) ||
+                                 isForeignFunctionOrModule(op));
 }
 
 Operation *wrappedCall(Region &region) {
@@ -29,7 +31,7 @@ bool isBookkeeping(NamedAttribute attribute) {
 
 bool isCounted(Operation *op) {
   if (isConstantOp(op) || op->hasTrait<OpTrait::IsTerminator>() ||
-      isFunctionOrModule(op) || executor::isWrapper(op) ||
+      isForeignExit(op) || isFunctionOrModule(op) || executor::isWrapper(op) ||
       isa_and_present<saved_model::SavedModelDialect>(op->getDialect()) ||
       op->getName().getStringRef() == "quantfork.stats")
     return false;

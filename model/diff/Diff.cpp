@@ -1,6 +1,7 @@
 #include "model/diff/Diff.h"
 
 #include "model/diff/OpPair.h"
+#include "model/wire/Describe.h"
 
 #include <unordered_map>
 
@@ -14,18 +15,23 @@ std::vector<uint32_t> rootsOf(const wire::SnapshotT &snapshot,
   std::vector<uint32_t> roots(snapshot.values.size());
   for (uint32_t value = 0; value < roots.size(); ++value)
     roots[value] = value;
+  auto rootOf = [&](uint32_t value) {
+    return roots[wire::originOf(snapshot, value)];
+  };
   for (size_t index = 0; index < snapshot.ops.size(); ++index) {
     const wire::OpT &op = *snapshot.ops[index];
     if (partners[index] >= 0 || op.operands.empty())
       continue;
     auto computed = std::ranges::find_if(op.operands, [&](uint32_t value) {
-      return snapshot.values[roots[value]]->kind == wire::ValueKind::Computed;
+      return snapshot.values[rootOf(value)]->kind == wire::ValueKind::Computed;
     });
     uint32_t root =
-        roots[computed == op.operands.end() ? op.operands.front() : *computed];
+        rootOf(computed == op.operands.end() ? op.operands.front() : *computed);
     for (uint32_t result : op.results)
       roots[result] = root;
   }
+  for (uint32_t value = 0; value < roots.size(); ++value)
+    roots[value] = rootOf(value);
   return roots;
 }
 

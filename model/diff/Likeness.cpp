@@ -41,6 +41,7 @@ std::array<uint64_t, 4> keysOf(const wire::SnapshotT &snapshot,
 /// A handle to a variable is an argument, and yet stands for a weight.
 bool isData(const wire::SnapshotT &snapshot, const wire::OpT &op) {
   return kindOf(snapshot, op).family == wire::Family::Input &&
+         !op.results.empty() &&
          !snapshot.types[snapshot.values[op.results[0]]->type]
               ->element.starts_with("resource");
 }

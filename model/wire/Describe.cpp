@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <charconv>
 #include <ranges>
+#include <utility>
 
 namespace irscope::wire {
 namespace {
@@ -39,6 +40,53 @@ std::optional<Port> findPort(const SnapshotT &snapshot, Matches matches) {
 }
 
 } // namespace
+
+bool isModelOp(std::string_view name) {
+  return name.starts_with("tf.") || name.starts_with("tfl.") ||
+         name.starts_with("tf_") || name.starts_with("quantfork.");
+}
+
+std::vector<int> findHolders(const SnapshotT &snapshot) {
+  std::vector<int> holders(snapshot.graphs.size(), -1),
+      mentions(holders.size());
+  for (size_t op = 0; op < snapshot.ops.size(); ++op)
+    for (const auto &named = snapshot.ops[op]->subgraphs;
+         uint32_t graph : named) {
+      bool isSole = ++mentions[graph] == 1 && graph > 0 && named.size() > 1;
+      holders[graph] = isSole ? int(op) : snapshot.graphs[graph]->parent;
+    }
+  return holders;
+}
+
+const GraphT &graphShowing(const SnapshotT &snapshot, const OpT &op,
+                           uint64_t preferred) {
+  std::vector<int> holders = findHolders(snapshot);
+  const GraphT *function = nullptr;
+  for (uint32_t index = op.graph;;) {
+    const GraphT &graph = *snapshot.graphs[index];
+    if (graph.id == preferred)
+      return graph;
+    if (!function && graph.parent < 0)
+      function = &graph;
+    // Taking the holder away ends the walk where functions name each other.
+    int holder = std::exchange(holders[index], -1);
+    if (holder < 0)
+      return *function;
+    index = snapshot.ops[holder]->graph;
+  }
+}
+
+uint32_t originOf(const SnapshotT &snapshot, uint32_t value, int within) {
+  while (snapshot.values[value]->outer >= 0 &&
+         snapshot.ops[snapshot.values[value]->producer]->graph != within)
+    value = snapshot.values[value]->outer;
+  return value;
+}
+
+bool isSparse(const TypeT &type) {
+  return type.text.starts_with("tensor<") &&
+         type.text.find("#sparse_tensor.encoding") != std::string::npos;
+}
 
 int findOp(const SnapshotT &snapshot, uint64_t id) {
   return indexOfId(snapshot.ops, id);
@@ -88,9 +136,19 @@ std::string shapeText(const TypeT &type) {
   return type.form == Form::Unranked ? "*" : "";
 }
 
+std::string containerText(const TypeT &type) {
+  for (std::string name : {"memref", "vector"})
+    if (type.text.starts_with(name + "<"))
+      return name;
+  return isSparse(type) ? "sparse" : "";
+}
+
 std::string typeText(const TypeT &type) {
-  return type.form == Form::NotShaped ? type.element
-                                      : type.element + " " + shapeText(type);
+  if (type.form == Form::NotShaped)
+    return type.element;
+  std::string container = containerText(type);
+  return container + (container.empty() ? "" : " ") + type.element + " " +
+         shapeText(type);
 }
 
 std::string quantText(const TypeT &type) {

@@ -18,6 +18,22 @@ inline bool isBoundary(const OpKindT &kind) {
   return kind.family == Family::Input || kind.family == Family::Output;
 }
 
+/// Whether an op of this name is TensorFlow's or TFLite's. Those are shown by
+/// their titles and tensor names, and all others as the IR text has them.
+bool isModelOp(std::string_view name);
+/// For each graph, the op in which it is drawn, or -1: the op whose region it
+/// is, or the While or If that alone names this function.
+std::vector<int> findHolders(const SnapshotT &snapshot);
+/// The graph in which to show an op: the one with the id `preferred` if it
+/// holds the op at any depth, and else the op's function.
+const GraphT &graphShowing(const SnapshotT &snapshot, const OpT &op,
+                           uint64_t preferred = 0);
+/// A value as it is known where it is made, around the regions that read it;
+/// but not beyond the graph `within`.
+uint32_t originOf(const SnapshotT &snapshot, uint32_t value, int within = -1);
+/// Whether it has one of MLIR's sparse encodings.
+bool isSparse(const TypeT &type);
+
 /// These search, and give an index or -1.
 int findOp(const SnapshotT &snapshot, uint64_t id);
 int findGraph(const SnapshotT &snapshot, uint64_t id);
@@ -33,7 +49,9 @@ std::string operandName(const OpKindT &kind, size_t index);
 std::string shapeText(std::span<const int64_t> shape);
 /// As above; "*" when unranked, and empty when not shaped.
 std::string shapeText(const TypeT &type);
-/// "f32 ?×32×32×16".
+/// "memref", "vector" or "sparse"; empty for a plain tensor and all else.
+std::string containerText(const TypeT &type);
+/// "f32 ?×32×32×16", "memref f32 8".
 std::string typeText(const TypeT &type);
 /// "scale 0.0316, zero point -128", "32 scales 0.0013…0.0034", or empty.
 std::string quantText(const TypeT &type);

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "mlir/IR/AsmState.h"
+#include "mlir/IR/Operation.h"
+
+namespace irscope {
+
+class Descriptions;
+
+/// How IR is printed for people: large constants are elided.
+mlir::OpPrintingFlags briefFlags();
+
+/// What the text of one function calls its values, and says of its ops.
+class Spelling {
+public:
+  Spelling(mlir::Operation *function, Descriptions &descriptions)
+      : m_function(function), m_descriptions(descriptions) {}
+
+  /// "%3", "%arg0"; empty when the text that the user wrote does not tell.
+  std::string nameOf(mlir::Value value);
+  /// The op's text without its name, results, types and regions, and with the
+  /// values of scalar constants: "slt, %3, 8". Empty when that would only list
+  /// what its edges show.
+  std::string detailOf(mlir::Operation *op);
+
+private:
+  /// Numbering a function takes time, which a model's never needs.
+  mlir::AsmState &state();
+  /// Its first line.
+  std::string textOf(mlir::Operation *op);
+  std::string operandsOf(mlir::Operation *op);
+  std::string attributesOf(mlir::Operation *op);
+
+  mlir::Operation *m_function;
+  Descriptions &m_descriptions;
+  std::optional<mlir::AsmState> m_state;
+};
+
+} // namespace irscope
