@@ -159,7 +159,7 @@ Grid makeGrid(const Graph &graph, const Plan &plan) {
   for (int edge = 0; edge < graph.edges.size(); ++edge)
     if (const Edge &ends = graph.edges[edge]; !plan.isStub[edge])
       results[ends.from][ends.port].push_back(edge);
-    else
+    else if (ends.port != kOrderOnly)
       grid.items[ends.from].width =
           std::max(grid.items[ends.from].width, kTaggedWidth);
   for (int node : plan.order) {

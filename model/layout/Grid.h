@@ -6,6 +6,7 @@ namespace irscope::layout {
 
 /// The least space between neighbours in a row.
 constexpr double kSpacing = 24;
+constexpr double kTagHeight = 16;
 
 /// A node, or one row of the lane in which a value passes other nodes.
 struct Item {

@@ -3,6 +3,7 @@
 #include "model/layout/Hold.h"
 #include "model/layout/Pieces.h"
 #include "model/layout/Routes.h"
+#include "model/layout/Untangle.h"
 
 #include <algorithm>
 #include <cmath>
@@ -28,6 +29,11 @@ struct Component {
 std::vector<Component> splitComponents(const Graph &graph) {
   std::vector<int> leader(graph.nodes.size());
   std::iota(leader.begin(), leader.end(), 0);
+  // The first row and the last are the whole graph's.
+  if (std::ranges::any_of(graph.nodes, [](const Node &node) {
+        return node.pin != Pin::None && node.pin != Pin::Low;
+      }))
+    std::ranges::fill(leader, 0);
   auto find = [&](int node) {
     while (leader[node] != node)
       node = leader[node] = leader[leader[node]];
@@ -55,6 +61,8 @@ std::vector<Component> splitComponents(const Graph &graph) {
     component.edges.push_back(index);
     component.graph.edges.push_back(
         {local[edge.from], edge.port, local[edge.to], edge.slot});
+    if (!graph.inlets.empty())
+      component.graph.inlets.push_back(graph.inlets[index]);
   }
   auto largest = std::ranges::max_element(
       components, {}, [](const Component &c) { return c.nodes.size(); });
@@ -102,6 +110,8 @@ std::optional<Layout> layOutConnected(const Graph &graph,
     holdStill(grid, previous);
     straighten(grid);
   }
+  if (!graph.inlets.empty() || graph.nodes.back().pin == Pin::Abreast)
+    untangle(grid, graph);
   for (const Item &item : grid.items) {
     if (item.key)
       next.centres[item.key] = item.x;

@@ -23,6 +23,18 @@ struct Box {
   bool operator==(const Box &) const = default;
 };
 
+/// Where a node must be.
+enum class Pin {
+  None,
+  /// In the first row, or in the last, which holds nothing else.
+  Top,
+  Bottom,
+  /// In the last row, in the order of the nodes.
+  Abreast,
+  /// At the bottom of its row.
+  Low
+};
+
 struct Node {
   /// The same from one layout to the next, for as long as the node survives;
   /// not 0.
@@ -34,7 +46,13 @@ struct Node {
   bool heavy = false;
   /// Room to keep free above it.
   double headroom = 0;
+  Pin pin = Pin::None;
+  /// It holds a graph, so edges may arrive all along it.
+  bool isNest = false;
 };
+
+/// The port of an edge that is not drawn, and only puts one node above another.
+constexpr int kOrderOnly = -1;
 
 /// From result `port` of one node to operand `slot` of another, or of itself.
 struct Edge {
@@ -44,6 +62,9 @@ struct Edge {
 struct Graph {
   std::vector<Node> nodes;
   std::vector<Edge> edges;
+  /// Empty, except among nests. For each edge: where it must arrive, if that
+  /// is fixed, from the middle of its node.
+  std::vector<std::optional<double>> inlets;
 };
 
 /// Where the drawn edges of one result leave their node.
@@ -58,6 +79,8 @@ struct Segment {
   int outlet = 0;
   /// -1 when several edges share it.
   int edge = -1;
+  /// Not 0 in a U-turn, whose ends are level: how far down it reaches.
+  double bulge = 0;
 };
 
 struct Route {
@@ -97,6 +120,8 @@ struct Layout {
   std::vector<Outlet> outlets;
   std::vector<Segment> segments;
   std::vector<Stub> stubs;
+  /// For each nest, if there are any.
+  std::vector<Box> nests;
   Box bounds;
   Memory memory;
 };

@@ -32,6 +32,7 @@ public:
     m_plan.isTrunk.resize(m_edges.size());
     m_plan.onTrunk.resize(m_count);
     m_plan.row.resize(m_count);
+    m_firstFreeRow = std::ranges::count(graph.nodes, Pin::Top, &Node::pin) > 0;
   }
 
   Plan run() && {
@@ -40,10 +41,16 @@ public:
     findTrunk();
     assignRows();
     wrapWideRows();
+    pinToBottom();
     m_plan.rowCount = std::ranges::max(m_plan.row) + 1;
     stubFarEdges();
     stubCrowdedLanes();
     return std::move(m_plan);
+  }
+
+  std::vector<bool> backEdges() && {
+    breakCycles();
+    return std::move(m_plan.isStub);
   }
 
 private:
@@ -122,8 +129,12 @@ private:
     m_plan.trunkStart = node;
   }
 
+  bool isAtTop(int node) const {
+    return m_graph.nodes[node].pin == Pin::Top && m_in[node].empty();
+  }
+
   int earliestRow(int node) const {
-    int row = 0;
+    int row = isAtTop(node) ? 0 : m_firstFreeRow;
     for (int edge : m_in[node])
       row = std::max(row, m_plan.row[m_edges[edge].from] + 1);
     return row;
@@ -153,7 +164,8 @@ private:
           feedsTrunk[node] = true;
       }
       bool sideOutput = fedByTrunk[node] && !feedsTrunk[node];
-      if (!m_out[node].empty() && !sideOutput && !plainChain[node])
+      if (!m_out[node].empty() && !sideOutput && !plainChain[node] &&
+          !isAtTop(node))
         m_plan.row[node] = latest;
     }
   }
@@ -173,6 +185,8 @@ private:
     std::vector<int> skip(cards.size());
     std::iota(skip.begin(), skip.end(), 0);
     for (int node : m_plan.order) {
+      if (isAtTop(node))
+        continue;
       int row = std::max(m_plan.row[node], earliestRow(node));
       while (skip[row] != row)
         row = skip[row] = skip[skip[row]];
@@ -180,6 +194,20 @@ private:
       if (++cards[row] == limit)
         skip[row] = row + 1;
     }
+  }
+
+  void pinToBottom() {
+    auto isAtBottom = [&](int node) {
+      Pin pin = m_graph.nodes[node].pin;
+      return (pin == Pin::Bottom || pin == Pin::Abreast) && m_out[node].empty();
+    };
+    int bottom = 0;
+    for (int node = 0; node < m_count; ++node)
+      if (!isAtBottom(node))
+        bottom = std::max(bottom, m_plan.row[node] + 1);
+    for (int node = 0; node < m_count; ++node)
+      if (isAtBottom(node))
+        m_plan.row[node] = bottom;
   }
 
   int span(int edge) const {
@@ -240,12 +268,16 @@ private:
   const Graph &m_graph;
   const Memory &m_previous;
   const std::vector<Edge> &m_edges;
-  int m_count;
+  int m_count, m_firstFreeRow;
   Adjacency m_in, m_out;
   Plan m_plan;
 };
 
 } // namespace
+
+std::vector<bool> findBackEdges(const Graph &graph) {
+  return Planner(graph, {}).backEdges();
+}
 
 Plan makePlan(const Graph &graph, const Memory &previous) {
   return Planner(graph, previous).run();

@@ -17,6 +17,8 @@ struct Plan {
   int trunkStart = 0;
 };
 
+/// For each edge, whether it is one of those that close the graph's cycles.
+std::vector<bool> findBackEdges(const Graph &graph);
 Plan makePlan(const Graph &graph, const Memory &previous);
 
 } // namespace irscope::layout

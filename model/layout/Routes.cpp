@@ -1,8 +1,11 @@
 #include "model/layout/Routes.h"
 
+#include "model/layout/Untangle.h"
+
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <set>
 #include <utility>
 
 namespace irscope::layout {
@@ -11,7 +14,7 @@ namespace {
 constexpr double kInletPitch = 24;
 /// An edge is vertical for this long before it arrives, to carry an arrowhead.
 constexpr double kArrival = 7;
-constexpr double kTagHeight = 16, kStubHeight = 30;
+constexpr double kStubHeight = 30;
 
 /// Between two rows: more for edges that have farther to go sideways.
 double gapFor(double travel) {
@@ -30,12 +33,12 @@ public:
     m_layout.outlets = grid.outlets;
     m_layout.routes.resize(graph.edges.size());
     for (int edge = 0; edge < graph.edges.size(); ++edge)
-      if (plan.isStub[edge]) {
+      if (plan.isStub[edge] && graph.edges[edge].port != kOrderOnly) {
         m_stubsIn[graph.edges[edge].to].push_back(edge);
         m_stubsOut[graph.edges[edge].from].push_back(edge);
       }
     for (const Link &link : grid.links)
-      if (link.edge >= 0) {
+      if (link.edge >= 0 && isDrawn(link)) {
         m_layout.routes[link.edge].outlet = link.outlet;
         int &sole = m_soleEdge[link.outlet];
         sole = sole == kNoEdge ? link.edge : -1;
@@ -64,6 +67,16 @@ public:
 private:
   static constexpr int kNoEdge = -2;
 
+  bool isDrawn(const Link &link) const {
+    return m_grid.outlets[link.outlet].port != kOrderOnly;
+  }
+
+  std::vector<int> drawn(std::vector<int> links) const {
+    std::erase_if(links,
+                  [&](int link) { return !isDrawn(m_grid.links[link]); });
+    return links;
+  }
+
   double startOf(const Link &link) const {
     const Item &from = m_grid.items[link.from];
     return from.node < 0 ? from.x : m_layout.outlets[link.outlet].at.x;
@@ -77,7 +90,7 @@ private:
   /// Results share the card's width, in the order of where they lead.
   void spreadOutlets(int node) {
     std::map<int, std::pair<double, int>> targets;
-    for (int index : m_grid.items[node].down) {
+    for (int index : drawn(m_grid.items[node].down)) {
       auto &[sum, count] = targets[m_grid.links[index].outlet];
       sum += m_grid.items[m_grid.links[index].to].x;
       ++count;
@@ -95,7 +108,7 @@ private:
   /// Operands arrive in the order of where they come from. One that comes from
   /// straight above stays straight.
   void spreadInlets(int node) {
-    std::vector<int> links = m_grid.items[node].up;
+    std::vector<int> links = drawn(m_grid.items[node].up);
     if (links.empty())
       return;
     auto slotOf = [&](int l) {
@@ -118,7 +131,53 @@ private:
     for (int i = 0; i <= last; ++i) {
       Route &route = m_layout.routes[m_grid.links[links[i]].edge];
       route.inlet.x = box.centre() + (i - middle) * pitch;
-      route.outOfOrder = !inOrder;
+      route.outOfOrder = !inOrder && !m_graph.nodes[node].isNest;
+    }
+    if (m_graph.nodes[node].isNest)
+      placeNestInlets(links, box);
+    else if (!m_graph.inlets.empty())
+      alignInlets(links, box.centre(), std::min(reach, box.width / 4));
+  }
+
+  /// Among nests lanes are close, and each arrives as straight as it can.
+  void alignInlets(const std::vector<int> &links, double centre, double reach) {
+    std::vector<double> x,
+        gaps(links.size(), std::min(kLanePitch, 2 * reach / links.size()));
+    for (int link : links)
+      x.push_back(std::clamp(startOf(m_grid.links[link]), centre - reach,
+                             centre + reach));
+    separate(x, gaps, centre - reach, centre + reach);
+    for (size_t i = 0; i < links.size(); ++i)
+      m_layout.routes[m_grid.links[links[i]].edge].inlet.x = x[i];
+  }
+
+  /// The edges that end at a nest keep clear of those that go on inside it.
+  void placeNestInlets(const std::vector<int> &links, const Box &box) {
+    std::set<double> taken;
+    std::vector<int> loose;
+    for (int link : links)
+      if (int edge = m_grid.links[link].edge; m_graph.inlets[edge])
+        taken.insert(m_layout.routes[edge].inlet.x =
+                         box.centre() + *m_graph.inlets[edge]);
+      else
+        loose.push_back(link);
+    double reach = box.width / 2 - kLanePitch;
+    if (taken.empty())
+      return alignInlets(loose, box.centre(), reach);
+    auto isFree = [&](double x) {
+      auto next = taken.upper_bound(x - kLanePitch);
+      return std::abs(x - box.centre()) <= reach &&
+             (next == taken.end() || *next >= x + kLanePitch);
+    };
+    for (int link : loose) {
+      double x = std::clamp(startOf(m_grid.links[link]), box.centre() - reach,
+                            box.centre() + reach);
+      double by = 0;
+      while (by < box.width && !isFree(x + by) && !isFree(x - by))
+        by += kLanePitch / 2;
+      if (by < box.width)
+        x += isFree(x + by) ? by : -by;
+      taken.insert(m_layout.routes[m_grid.links[link].edge].inlet.x = x);
     }
   }
 
@@ -128,9 +187,9 @@ private:
       double above = 0, height = 0, travel = 0;
       for (int index : row) {
         const Item &item = m_grid.items[index];
-        for (int link : item.down)
-          travel = std::max(travel, std::abs(endOf(m_grid.links[link]) -
-                                             startOf(m_grid.links[link])));
+        for (int each : item.down)
+          if (const Link &link = m_grid.links[each]; isDrawn(link))
+            travel = std::max(travel, std::abs(endOf(link) - startOf(link)));
         if (item.node < 0)
           continue;
         const Node &node = m_graph.nodes[index];
@@ -143,7 +202,11 @@ private:
       }
       for (int index : row)
         if (m_grid.items[index].node >= 0)
-          m_layout.boxes[index].y = y + above;
+          m_layout.boxes[index].y =
+              y + above +
+              (m_graph.nodes[index].pin == Pin::Low && m_stubsOut[index].empty()
+                   ? height - m_graph.nodes[index].height
+                   : 0);
       m_tops.push_back(y);
       m_bottoms.push_back(y + above + height);
       y = m_bottoms.back() + gapFor(travel);
@@ -170,6 +233,8 @@ private:
     int drawnOutlet = -1;
     for (int each : item.down) {
       const Link &link = m_grid.links[each];
+      if (!isDrawn(link))
+        continue;
       int shared = m_soleEdge[link.outlet];
       Point start{startOf(link), m_bottoms[item.row]};
       if (std::exchange(drawnOutlet, link.outlet) != link.outlet) {
@@ -205,7 +270,7 @@ private:
     };
     if (!m_stubsIn[node].empty()) {
       double taken = -INFINITY;
-      for (int link : item.up)
+      for (int link : drawn(item.up))
         taken = std::max(taken, endOf(m_grid.links[link]));
       Box room = roomAt(box.y - kStubHeight, box.width, taken);
       m_layout.stubs.push_back({node, true, m_stubsIn[node], room,
@@ -214,11 +279,12 @@ private:
     }
     if (!m_stubsOut[node].empty()) {
       double top = box.bottom() + m_graph.nodes[node].labelHeight;
+      bool isAlone = drawn(item.down).empty();
       Box room = roomAt(top + kStubHeight - kTagHeight, item.width,
-                        item.down.empty() ? -INFINITY : box.centre());
+                        isAlone ? -INFINITY : box.centre());
       m_layout.stubs.push_back(
           {node, false, m_stubsOut[node], room,
-           Point{box.centre(), item.down.empty() ? box.bottom() : top},
+           Point{box.centre(), isAlone ? box.bottom() : top},
            Point{room.centre(), room.y}});
     }
   }

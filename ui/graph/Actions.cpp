@@ -156,7 +156,8 @@ void Actions::update() {
   for (QAction *action : {wider, narrower})
     action->setEnabled(view.filter.kind == Filter::Neighbours);
   showAll->setEnabled(view.filter.kind != Filter::None);
-  expandAll->setEnabled(!view.folding.hidesNothing());
+  expandAll->setEnabled(!view.folding.hidesNothing() ||
+                        (m_panel.scene() && m_panel.scene()->hasClosedBoxes));
   m_colourings[int(Colouring::Error)]->setEnabled(view.heat != nullptr);
   m_colourings[int(view.colouring)]->setChecked(true);
 }
@@ -176,7 +177,9 @@ void Actions::fillContextMenu(QMenu &menu) const {
     menu.addActions({zoomToFit, resetZoom});
     return fillViewMenu(menu);
   }
-  menu.addActions(card->group ? m_folds : QList{m_folds.back()});
+  menu.addActions(card->group || card->body != Card::None
+                      ? m_folds
+                      : QList{m_folds.back()});
   menu.addSeparator();
   addNeighbours(menu, m_navigator, "Producers", Navigator::Up);
   addNeighbours(menu, m_navigator, "Consumers", Navigator::Down);

@@ -47,7 +47,8 @@ ViewBar::ViewBar(const Actions &actions) : m_legend(new Legend) {
 
 void ViewBar::setScene(const ScenePtr &scene) {
   m_legend->setScene(scene);
-  m_expand->setVisible(scene && !scene->view.folding.hidesNothing());
+  m_expand->setVisible(
+      scene && (!scene->view.folding.hidesNothing() || scene->hasClosedBoxes));
 }
 
 void ViewBar::setZoom(double zoom) {

@@ -117,8 +117,8 @@ void Camera::start(const Scene &scene) {
   }
   const Card &first =
       *std::ranges::min_element(scene.cards, {}, [](const Card &c) {
-        return std::tuple(c.family != wire::Family::Input, c.box.top(),
-                          std::abs(c.box.center().x()));
+        return std::tuple(c.family != wire::Family::Input || c.holder != 0,
+                          c.box.top(), std::abs(c.box.center().x()));
       });
   QRectF shown = first.box;
   double reach = size.width() * 0.7;

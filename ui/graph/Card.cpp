@@ -8,6 +8,9 @@ namespace {
 
 constexpr size_t kMostRows = 24, kLongestPreview = 24, kWidthSamples = 300;
 constexpr double kTextGap = 12;
+/// Of a card that works on scalars, and of one that has a detail.
+constexpr double kNarrowestCard = 3 * kWidthStep, kWidestDetailed = 416;
+constexpr double kWidestHead = 704;
 
 QString number(double value) {
   return printable(wire::numberText(value, 3)).replace('-', u'−');
@@ -33,26 +36,56 @@ Row constantRow(const wire::SnapshotT &snapshot, const wire::OpT &op,
           .quantized = quantized};
 }
 
+void addSuccessorRows(std::vector<Row> &rows, const wire::SnapshotT &snapshot,
+                      const wire::OpT &op) {
+  for (const auto &successor : op.successors | std::views::take(kMostRows)) {
+    QStringList passed;
+    for (int value : successor->passed)
+      passed << valueText(snapshot, value);
+    rows.push_back({QString("%1 → ^bb%2")
+                        .arg(printable(successor->label))
+                        .arg(successor->block)
+                        .trimmed(),
+                    passed.join(", ")});
+  }
+  if (op.successors.size() > kMostRows)
+    rows.back() = {
+        QString("%1 more").arg(op.successors.size() - kMostRows + 1)};
+}
+
+void addReferenceRows(std::vector<Row> &rows, const wire::SnapshotT &snapshot,
+                      const wire::OpT &op) {
+  for (const auto &reference : op.references | std::views::take(kMostRows))
+    if (reference->graph >= 0)
+      rows.push_back(rowFor(*snapshot.graphs[reference->graph]));
+    else if (reference->op >= 0)
+      rows.push_back({.name = printable(reference->name),
+                      .value = "›",
+                      .target = snapshot.ops[reference->op]->id});
+}
+
 std::vector<Row> rowsOf(const wire::SnapshotT &snapshot, const wire::OpT &op) {
   std::vector<Row> rows;
   size_t constants = 0;
+  // The others are in its detail, or among what it passes.
+  bool hasScalarsElsewhere = !op.detail.empty() || !op.successors.empty();
   for (size_t i = 0; i < op.operands.size(); ++i)
     if (snapshot.values[op.operands[i]]->kind == wire::ValueKind::Constant &&
+        (!hasScalarsElsewhere || wire::typeOf(snapshot, op.operands[i]).form !=
+                                     wire::Form::NotShaped) &&
         ++constants <= kMostRows)
       rows.push_back(constantRow(snapshot, op, i));
   if (constants > kMostRows)
     rows.back() = {QString("%1 more constants").arg(constants - kMostRows + 1)};
-  for (uint32_t index : op.subgraphs) {
-    const wire::GraphT &graph = *snapshot.graphs[index];
-    auto count = std::ranges::count_if(graph.ops, [&](uint32_t each) {
-      return !wire::isBoundary(wire::kindOf(snapshot, *snapshot.ops[each]));
-    });
-    rows.push_back(
-        {.name = graphName(graph),
-         .value = QString(count == 1 ? "%1 op  ›" : "%1 ops  ›").arg(count),
-         .graph = graph.id});
-  }
+  addSuccessorRows(rows, snapshot, op);
+  addReferenceRows(rows, snapshot, op);
   return rows;
+}
+
+bool makesTensor(const wire::SnapshotT &snapshot, const wire::OpT &op) {
+  return std::ranges::any_of(op.results, [&](uint32_t value) {
+    return wire::typeOf(snapshot, value).text.starts_with("tensor<");
+  });
 }
 
 /// A Quantize or Dequantize of a constant, or one of each. Several stand beside
@@ -69,16 +102,21 @@ bool convertsWeight(const wire::SnapshotT &snapshot, const wire::OpT &op,
 }
 
 QSizeF sizeOf(const Card &card, double leastWidth) {
-  auto stepped = [](double text, double least) {
+  double widest = card.body == Card::Open ? kWidestHead
+                  : card.detail.isEmpty() ? kWidestCard
+                                          : kWidestDetailed;
+  auto stepped = [&](double text, double least) {
     double steps = std::ceil((text + 2 * kPadding) / kWidthStep);
-    return std::clamp(steps * kWidthStep, least, kWidestCard);
+    return std::clamp(steps * kWidthStep, least, std::max(least, widest));
   };
   if (card.isPill())
     return {stepped(textWidth(Face::Strong, card.label) + 8, 3 * kWidthStep),
             kPillHeight};
   double text = textWidth(Face::Title, card.title) +
                 textWidth(Face::Small, card.label) +
-                (card.group ? kTextGap : 0);
+                (card.group || card.body != Card::None ? kTextGap : 0);
+  if (!card.detail.isEmpty())
+    text += textWidth(Face::Body, card.detail) + kTextGap;
   // A group's rows are summaries, which may be cut.
   for (const Row &row : card.rows)
     if (!card.group)
@@ -108,6 +146,8 @@ TensorLabel labelOf(const wire::SnapshotT &snapshot, uint32_t index) {
   TensorLabel label{
       fitted(Face::Small, printable(type.element), kCardWidth),
       fitted(Face::Small, printable(wire::shapeText(type)), kCardWidth)};
+  if (std::string container = wire::containerText(type); !container.empty())
+    label.element.prepend(printable(container) + ' ');
   label.quantized = type.channels > 0;
   if (type.channels > 1)
     label.range = QString("· %1 scales").arg(type.channels);
@@ -128,7 +168,7 @@ bool Card::isBoundary() const {
   return family == wire::Family::Input || family == wire::Family::Output;
 }
 
-bool Card::isPill() const { return rows.empty() && isBoundary(); }
+bool Card::isPill() const { return rows.empty() && isBoundary() && !isBlock; }
 
 QString Card::name() const { return group || label.isEmpty() ? title : label; }
 
@@ -143,10 +183,16 @@ void Card::addRow(Row row) {
   fit(box.width());
 }
 
+QRectF Card::hull() const {
+  return {box.topLeft(),
+          QSizeF(box.width(), std::max(box.height(), boxHeight))};
+}
+
 QRectF Card::rowBox(size_t row) const {
   return {box.left(),
           box.top() + kHeaderHeight + kRowsPadding + row * kRowHeight,
-          box.width(), kRowHeight};
+          body == Open ? std::min(box.width(), kWidestCard) : box.width(),
+          kRowHeight};
 }
 
 QRectF Card::footerBox() const {
@@ -166,6 +212,17 @@ Card makeCard(const wire::SnapshotT &snapshot, int index, double leastWidth,
     card.rows = rowsOf(snapshot, op);
     card.activation = printable(op.activation);
   }
+  card.detail = printable(op.detail);
+  if (kind.name == "block") {
+    card.isBlock = true;
+    card.title = std::exchange(card.label, {});
+    card.shade = {Shade::Group};
+    leastWidth = kNarrowestCard;
+  } else if (!card.isBoundary() && !wire::isModelOp(kind.name)) {
+    card.title = printable(kind.name);
+    if (!makesTensor(snapshot, op))
+      leastWidth = kNarrowestCard;
+  }
   if (card.isPill() && card.label.isEmpty())
     card.label = card.title;
   if (convertsWeight(snapshot, op)) {
@@ -182,10 +239,25 @@ Card makeCard(const wire::SnapshotT &snapshot, int index, double leastWidth,
   return card;
 }
 
+Row rowFor(const wire::GraphT &graph) {
+  return {.name = graphName(graph),
+          .value = QString(graph.opCount == 1 ? "%1 op  ›" : "%1 ops  ›")
+                       .arg(graph.opCount),
+          .graph = graph.id};
+}
+
+QString valueText(const wire::SnapshotT &snapshot, int index) {
+  if (index < 0)
+    return "·";
+  const wire::ValueT &value = *snapshot.values[index];
+  return printable(value.preview.empty() ? value.label : value.preview);
+}
+
 double commonWidth(const wire::SnapshotT &snapshot) {
   std::vector<double> widths{kCardWidth};
   for (size_t op = 0; op < snapshot.ops.size() && op < kWidthSamples; ++op)
-    widths.push_back(makeCard(snapshot, op, kCardWidth).box.width());
+    if (snapshot.ops[op]->detail.empty())
+      widths.push_back(makeCard(snapshot, op, kCardWidth).box.width());
   std::ranges::sort(widths);
   return std::clamp(widths[widths.size() * 2 / 3], kCardWidth,
                     kCardWidth + 2 * kWidthStep);

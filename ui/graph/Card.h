@@ -19,6 +19,8 @@ struct Row {
   uint64_t graph = 0;
   bool quantized = false;
   Change change = Change::None;
+  /// The id of the op that it leads to, such as a global; or 0.
+  uint64_t target = 0;
 };
 
 /// What an edge says of its tensor: "i8", "1×32×32×16", "· scale 0.0316".
@@ -53,6 +55,21 @@ struct Card {
   Shade shade;
   std::shared_ptr<const Group> group;
 
+  /// Of an op with regions, or a block. An open one is the head of a box.
+  enum Body { None, Open, Closed } body = None;
+  bool isBlock = false;
+  /// Beside the title: "slt, %3, 8".
+  QString detail;
+  /// The id of the card whose box it is in, or 0. That comes before it.
+  uint64_t holder = 0;
+  /// Which of the holder's regions it is in, if that has several.
+  const wire::GraphT *region = nullptr;
+  /// The ids of all that is inside it, while it is closed.
+  std::vector<uint64_t> hidden;
+  /// Once laid out: how many boxes are around it, and the height of its own.
+  int depth = 0;
+  double boxHeight = 0;
+
   /// A graph's input or output.
   bool isBoundary() const;
   bool isPill() const;
@@ -63,6 +80,8 @@ struct Card {
   /// Sizes it to its text.
   void fit(double leastWidth);
   void addRow(Row row);
+  /// With the box under it, if it is open.
+  QRectF hull() const;
   QRectF rowBox(size_t row) const;
   QRectF footerBox() const;
 };
@@ -80,6 +99,10 @@ bool isHeavy(wire::Family family);
 /// Sizes the card, but leaves it at the origin.
 Card makeCard(const wire::SnapshotT &snapshot, int op, double leastWidth,
               bool isGhost = false);
+/// A row that leads into a function or region.
+Row rowFor(const wire::GraphT &graph);
+/// "%3", or a constant's value.
+QString valueText(const wire::SnapshotT &snapshot, int value);
 /// A width that suits most cards of a model, so that their edges line up.
 double commonWidth(const wire::SnapshotT &snapshot);
 /// Marks the rows and the footer that differ from what the op had before.

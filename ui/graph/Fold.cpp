@@ -1,6 +1,7 @@
 #include "ui/graph/Fold.h"
 
 #include "model/Hash.h"
+#include "ui/graph/Close.h"
 #include "ui/graph/GroupCard.h"
 
 #include <unordered_set>
@@ -10,11 +11,21 @@ namespace {
 
 using layout::Part;
 
-constexpr size_t kMostRevealed = 8;
 /// More tensors than this between a group and another card are one edge.
 constexpr size_t kMostParallel = 3;
 
-layout::Outline outlineOf(const Diagram &diagram) {
+/// For each card, the outermost box around it, or else itself. That stands for
+/// it in the outline.
+std::vector<int> outermostOf(const Diagram &diagram) {
+  std::vector<int> outermost;
+  for (const Card &card : diagram.cards)
+    outermost.push_back(card.holder ? outermost[diagram.holderOf(card)]
+                                    : int(outermost.size()));
+  return outermost;
+}
+
+layout::Outline outlineOf(const Diagram &diagram,
+                          const std::vector<int> &outermost) {
   std::vector<layout::Member> members;
   for (const Card &card : diagram.cards)
     members.push_back({card.id,
@@ -22,29 +33,32 @@ layout::Outline outlineOf(const Diagram &diagram) {
                            .add(qHash(card.title))
                            .add(card.op->activation)
                            .add(card.isGhost),
-                       card.op->name, card.isBoundary()});
-  return layout::makeOutline(members, diagram.edges);
+                       card.op->name, card.isBoundary() || card.holder != 0});
+  std::vector<layout::Edge> edges;
+  for (auto [from, port, to, slot] : diagram.edges)
+    if (from == to || outermost[from] != outermost[to])
+      edges.push_back({outermost[from], port, outermost[to], slot});
+  return layout::makeOutline(members, edges);
 }
 
 class Folder {
 public:
   Folder(Diagram whole, Folding &folding)
       : m_whole(std::move(whole)), m_folding(folding),
-        m_outline(outlineOf(m_whole)), m_place(m_whole.cards.size(), -1),
-        m_holder(m_place), m_folded{m_whole.frame} {
+        m_outermost(outermostOf(m_whole)),
+        m_outline(outlineOf(m_whole, m_outermost)),
+        m_place(m_whole.cards.size(), -1), m_holder(m_place),
+        m_folded{m_whole.frame} {
     for (size_t place = 0; place < m_outline.order.size(); ++place)
       m_place[m_outline.order[place]] = place;
+    for (int card = 0; card < m_outermost.size(); ++card)
+      if (m_outermost[card] != card)
+        m_inside[m_outermost[card]].push_back(card);
   }
 
   Diagram run(uint64_t subject) && {
-    openForNow(m_folding.kept);
-    if (m_folding.showsRewrite && showsOneRewrite(*m_whole.frame)) {
-      openForNow(subject);
-      auto isMarked = [](const Card &c) { return c.change != Change::None; };
-      for (const Card &card : m_whole.cards | std::views::filter(isMarked) |
-                                  std::views::take(kMostRevealed))
-        openForNow(card.id);
-    }
+    for (uint64_t op : opsToShow(m_whole, m_folding, subject))
+      openForNow(op);
     for (const Folding::Edit &edit : std::exchange(m_folding.edits, {}))
       apply(edit);
 
@@ -60,7 +74,8 @@ private:
   /// From the outermost part that holds the op, to the op.
   std::vector<const Part *> wayTo(uint64_t op) const {
     auto card = m_whole.cardOf.find(op);
-    int place = card == m_whole.cardOf.end() ? -1 : m_place[card->second];
+    int place =
+        card == m_whole.cardOf.end() ? -1 : m_place[m_outermost[card->second]];
     std::vector<const Part *> way;
     for (const auto *level = &m_outline.parts; place >= 0 && !level->empty();
          level = &way.back()->children)
@@ -125,19 +140,32 @@ private:
 
   void addOp(int card) {
     m_holder[card] = m_folded.add(std::move(m_whole.cards[card]));
+    for (int inner : insideOf(card))
+      addOp(inner);
+  }
+
+  std::span<const int> insideOf(int card) const {
+    auto found = m_inside.find(card);
+    return found == m_inside.end() ? std::span<const int>() : found->second;
   }
 
   void addBoundary(wire::Family family) {
     for (size_t card = 0; card < m_place.size(); ++card)
-      if (m_place[card] < 0 && m_whole.cards[card].family == family)
+      if (m_place[card] < 0 && m_outermost[card] == card &&
+          m_whole.cards[card].family == family)
         addOp(card);
   }
 
   void addClosed(std::span<const Part> turns) {
     std::vector<Card> members;
     for (int place = turns.front().begin; place < turns.back().end; ++place) {
-      m_holder[m_outline.order[place]] = m_folded.cards.size();
-      members.push_back(std::move(m_whole.cards[m_outline.order[place]]));
+      int card = m_outline.order[place];
+      m_holder[card] = m_folded.cards.size();
+      members.push_back(std::move(m_whole.cards[card]));
+      for (int inner : insideOf(card)) {
+        m_holder[inner] = m_holder[card];
+        hide(members.back(), m_whole.cards[inner]);
+      }
     }
     m_folded.add(makeGroupCard(turns, std::move(members)));
   }
@@ -210,6 +238,8 @@ private:
 
   Diagram m_whole;
   Folding &m_folding;
+  std::vector<int> m_outermost;
+  std::unordered_map<int, std::vector<int>> m_inside;
   layout::Outline m_outline;
   /// For each card of the whole: its place in the outline, and its new card.
   std::vector<int> m_place, m_holder;
@@ -227,6 +257,7 @@ bool Folding::hidesNothing() const {
 }
 
 void fold(Diagram &diagram, Folding &folding, uint64_t subject) {
+  closeBoxes(diagram, folding, subject);
   if (folding.hidesNothing())
     folding.edits.clear();
   else

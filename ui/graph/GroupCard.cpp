@@ -41,6 +41,8 @@ void addKinds(Card &card, std::span<const Card> members) {
   card.rows.push_back({shown.join(", ")});
 }
 
+} // namespace
+
 void addChanges(Card &card, const std::vector<Card> &members) {
   for (Change change : {Change::Added, Change::Changed, Change::Removed})
     if (auto count = std::ranges::count(members, change, &Card::change)) {
@@ -50,8 +52,6 @@ void addChanges(Card &card, const std::vector<Card> &members) {
                            .change = change});
     }
 }
-
-} // namespace
 
 QString titleOf(const Part &part) {
   if (part.kind != Part::Scope)

@@ -44,6 +44,10 @@ std::vector<bool> findKept(const Diagram &diagram, const Filter &filter) {
         kept[card] = true;
         front.insert(front.end(), next[card].begin(), next[card].end());
       }
+  for (int card = int(kept.size()) - 1; card >= 0; --card)
+    if (int holder = diagram.holderOf(diagram.cards[card]);
+        kept[card] && holder >= 0)
+      kept[holder] = true;
   return kept;
 }
 

@@ -92,7 +92,10 @@ void Navigator::followSelection(bool reveal) {
   View before = m_view;
   if (op && !card && reveal)
     m_view.filter = {};
-  if (op && (!card || card->group) && !m_view.folding.hidesNothing())
+  bool mayBeBoxed =
+      m_document.frame() && m_document.frame()->after->graphs.size() > 1;
+  if (op && (!card || card->id != op) &&
+      (mayBeBoxed || !m_view.folding.hidesNothing()))
     m_view.folding.edits.push_back({Folding::Edit::Reveal, op});
   if (m_view != before)
     Q_EMIT viewChanged(Aim::Stay);
@@ -139,7 +142,9 @@ void Navigator::activate(const Pick &pick) {
     followEdge();
   } else if (pick.op && !pick.enclosure && !pick.tensor && !pick.isFar &&
              !pick.graph && current()) {
-    edit(current()->group ? Folding::Edit::Expand : Folding::Edit::Collapse);
+    edit(current()->group || current()->body == Card::Closed
+             ? Folding::Edit::Expand
+             : Folding::Edit::Collapse);
   }
 }
 
@@ -231,18 +236,54 @@ void Navigator::goToCostliest() {
 }
 
 void Navigator::setCollapsed(bool collapsed) {
-  m_view.folding = {.collapsed = collapsed, .showsRewrite = false};
+  m_view.folding = {.collapsed = collapsed,
+                    .opensEveryBox = !collapsed,
+                    .showsRewrite = false};
   Q_EMIT viewChanged(collapsed ? Aim::Whole : Aim::Cursor);
+}
+
+bool Navigator::editBox(const Card &card, Folding::Edit::Kind kind) {
+  Folding &folding = m_view.folding;
+  if (kind == Folding::Edit::Collapse) {
+    uint64_t box = card.body == Card::Open ? card.id : card.holder;
+    if (!box)
+      return false;
+    // What is around it stays open.
+    for (const Card *around = scene()->find(box); around;
+         around = scene()->find(around->holder))
+      folding.boxes.emplace(around->id, Folding::Open);
+    folding.boxes[box] = Folding::Closed;
+    folding.showsRewrite = false;
+    folding.kept = 0;
+    m_document.select({box});
+  } else if (card.body == Card::None) {
+    return false;
+  } else if (kind == Folding::Edit::ExpandFully) {
+    std::erase_if(folding.boxes, [&](auto choice) {
+      return scene()->find(choice.first) == &card;
+    });
+    folding.boxes[card.id] = Folding::OpenFully;
+  } else if (card.body == Card::Closed) {
+    folding.boxes[card.id] = Folding::Open;
+  } else if (!card.op->subgraphs.empty()) {
+    m_document.showGraph(card.snapshot->graphs[card.op->subgraphs[0]]->id);
+    return true;
+  }
+  Q_EMIT viewChanged(Aim::Cursor);
+  return true;
 }
 
 void Navigator::edit(Folding::Edit::Kind kind) {
   const Card *card = current();
-  if (!card)
+  if (!card || editBox(*card, kind))
     return;
   if (kind != Folding::Edit::Collapse && !card->group)
-    if (auto row = std::ranges::find_if(card->rows, &Row::graph);
-        row != card->rows.end())
-      return m_document.showGraph(row->graph);
+    for (const Row &row : card->rows) {
+      if (row.graph)
+        return m_document.showGraph(row.graph);
+      if (row.target)
+        return m_document.select({row.target}, true);
+    }
   m_view.folding.edits.push_back({kind, cursor()});
   Q_EMIT viewChanged(Aim::Cursor);
 }

@@ -55,6 +55,8 @@ private:
   const Scene *scene() const;
   void followSelection(bool reveal);
   std::vector<const Card *> siblings() const;
+  /// False when the edit is about no box.
+  bool editBox(const Card &card, Folding::Edit::Kind kind);
 
   Document &m_document;
   View m_view;

@@ -22,6 +22,15 @@ Tint tintFor(const Card &card) {
                       : tintOf(card.shade);
 }
 
+/// Without its dialect, unless there is room for that.
+QString shortTitleOf(const Card &card) {
+  if (card.isPill())
+    return card.label;
+  return card.body == Card::Open || card.group || !card.title.contains('.')
+             ? card.title
+             : card.title.section('.', 1);
+}
+
 /// Under another colouring, the family's colour would mean something else.
 Tint footerTint(const Card &card) {
   return tintOf(card.shade.scale == Shade::Family
@@ -52,26 +61,40 @@ void fillBand(const Pencil &pencil, const QRectF &band, bool atTop,
 
 void paintBorder(const Pencil &pencil, const Card &card, const Tint &tint) {
   if (card.isGhost)
-    pencil.outline(card.box, radiusOf(card), dashed(tint.border, 1.3));
+    pencil.outline(card.hull(), radiusOf(card), dashed(tint.border, 1.3));
   else if (!card.isPill())
-    pencil.outline(grown(card.box, -0.5), kRadius - 0.5, tint.border);
+    pencil.outline(grown(card.hull(), -0.5), kRadius - 0.5, tint.border);
 }
 
-void paintHeader(const Pencil &pencil, const Card &card, const Tint &tint) {
+void paintHeader(const Pencil &pencil, const Card &card, const Tint &tint,
+                 double sightLeft) {
   QRectF box = padded(card.box);
   if (card.isPill()) {
     pencil.write(box, card.label, Face::Strong, tint.title, Qt::AlignHCenter);
     return;
   }
   box.setHeight(kHeaderHeight);
-  if (card.group) {
-    pencil.chevron({box.left() + 3, box.center().y()}, {1, 0}, tint.title);
+  bool isOpen = card.body == Card::Open;
+  double label = textWidth(Face::Small, card.label) + 8;
+  if (isOpen) {
+    double needed = textWidth(Face::Title, card.title) +
+                    textWidth(Face::Body, card.detail) + label + 32;
+    box.setLeft(std::max(box.left(),
+                         std::min(sightLeft + kPadding, box.right() - needed)));
+  }
+  if (card.group || card.body != Card::None) {
+    pencil.chevron({box.left() + 3, box.center().y()},
+                   isOpen ? QPointF(0, 1) : QPointF(1, 0), tint.title);
     box.setLeft(box.left() + 12);
   }
   double width = pencil.write(box, card.title, Face::Title, tint.title);
   if (card.isGhost)
     pencil.painter.fillRect(QRectF(box.left(), box.center().y() + 1, width, 1),
                             tint.title);
+  if (!card.detail.isEmpty())
+    width +=
+        8 + pencil.write(box.adjusted(width + 8, 0, -std::min(label, 96.0), 0),
+                         card.detail, Face::Body, tint.title);
   pencil.write(box.adjusted(width + 8, 0, 0, 0), card.label, Face::Small,
                tint.label, Qt::AlignRight);
 }
@@ -83,6 +106,7 @@ void paintRow(const Pencil &pencil, const Row &row, const QRectF &box,
     pencil.fill(box.adjusted(4, 0.5, -4, -0.5), 3,
                 selected ? t.accentWash : washOf(row.change));
   QRectF text = padded(box);
+  bool isLink = row.graph || row.target;
   double width =
       std::min(textWidth(Face::Body, row.value),
                std::max(text.width() / 2,
@@ -92,11 +116,11 @@ void paintRow(const Pencil &pencil, const Row &row, const QRectF &box,
     pencil.fill(value.adjusted(-5, 1, 5, -1), 4, t.quantizedWash);
   pencil.write(value, row.value, Face::Body,
                row.quantized ? t.quantized
-               : row.graph   ? t.mutedText
+               : isLink      ? t.mutedText
                              : t.text,
                Qt::AlignRight);
   pencil.write(text.adjusted(0, 0, -width - 8, 0), row.name, Face::Body,
-               row.graph ? t.accent : t.mutedText);
+               isLink ? t.accent : t.mutedText);
 }
 
 void paintFooter(const Pencil &pencil, const Card &card) {
@@ -116,10 +140,11 @@ void paintFooter(const Pencil &pencil, const Card &card) {
 
 } // namespace
 
-void paintCard(const Pencil &pencil, const Card &card, int selectedOperand) {
+void paintCard(const Pencil &pencil, const Card &card, int selectedOperand,
+               double sightLeft) {
   Tint tint = tintFor(card);
   paintStack(pencil, card, tint);
-  if (card.box.height() > kHeaderHeight) {
+  if (card.hull().height() > kHeaderHeight) {
     QRectF header(card.box.topLeft(), QSizeF(card.box.width(), kHeaderHeight));
     pencil.painter.fillRect(card.box.adjusted(0, kRadius, 0, -kRadius),
                             theme().canvas);
@@ -129,7 +154,7 @@ void paintCard(const Pencil &pencil, const Card &card, int selectedOperand) {
   } else {
     pencil.fill(card.box, radiusOf(card), tint.fill);
   }
-  paintHeader(pencil, card, tint);
+  paintHeader(pencil, card, tint, sightLeft);
   for (size_t i = 0; i < card.rows.size(); ++i)
     paintRow(pencil, card.rows[i], card.rowBox(i),
              selectedOperand >= 0 && card.rows[i].operand == selectedOperand);
@@ -156,16 +181,15 @@ void paintCardTitle(const Pencil &pencil, const Card &card, double zoom) {
   painter.translate(box.center());
   painter.scale(scale, scale);
   double width = (box.width() - 8) / scale;
-  pencil.write({-width / 2, -10, width, 20},
-               card.isPill() ? card.label : card.title, Face::Title, tint.title,
-               Qt::AlignHCenter);
+  pencil.write({-width / 2, -10, width, 20}, shortTitleOf(card), Face::Title,
+               tint.title, Qt::AlignHCenter);
   painter.setTransform(transform);
 }
 
 void paintRing(const Pencil &pencil, const Card &card, const QColor &color,
                double width) {
   double out = width / 2 + (card.isGhost ? 2 : 1);
-  pencil.outline(grown(card.box, out), radiusOf(card) + out,
+  pencil.outline(grown(card.hull(), out), radiusOf(card) + out,
                  QPen(color, width));
 }
 

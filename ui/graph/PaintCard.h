@@ -6,7 +6,9 @@
 namespace irscope::graph {
 
 /// `selectedOperand` is that of a row to highlight, or -1.
-void paintCard(const Pencil &pencil, const Card &card, int selectedOperand);
+/// The text of a box's head stays right of `sightLeft`.
+void paintCard(const Pencil &pencil, const Card &card, int selectedOperand,
+               double sightLeft);
 /// For small zooms: the title alone, as large as the card allows.
 void paintCardTitle(const Pencil &pencil, const Card &card, double zoom);
 /// Around a card that the step touched, or that is selected.

@@ -1,6 +1,7 @@
 #include "ui/graph/PaintScene.h"
 
 #include "ui/graph/Annotate.h"
+#include "ui/graph/PaintBox.h"
 #include "ui/graph/PaintCard.h"
 #include "ui/style/Marks.h"
 #include "ui/style/Theme.h"
@@ -67,12 +68,16 @@ public:
 
   void paint() {
     m_painter.setOpacity(progress());
-    for (const Enclosure &group : m_scene.enclosures | std::views::reverse)
-      if (group.box.intersects(m_area))
-        paintEnclosure(group);
-    for (const Enclosure &group : m_scene.enclosures)
-      if (group.box.intersects(m_area))
-        paintTitle(group);
+    std::vector<const Enclosure *> boxes;
+    for (const Enclosure &each : m_scene.enclosures | std::views::reverse)
+      if (each.box.intersects(m_area))
+        (each.isBox() ? boxes : m_groups).push_back(&each);
+    for (const Enclosure *group : m_groups)
+      paintEnclosure(*group);
+    for (const Enclosure *group : m_groups)
+      paintTitle(*group);
+    for (const Enclosure *box : boxes)
+      paintBox(m_pencil, m_scene, *box);
     for (int wash : m_scene.washes.index.within(m_area))
       m_pencil.fill(m_scene.washes.items[wash], 12, washColor());
     m_painter.setOpacity(1);
@@ -86,6 +91,8 @@ public:
       paintLit(m_scene.lines.items[line], m_lit, theme().accent);
       paintLit(m_scene.lines.items[line], m_spotted, theme().spot);
     }
+    for (const Enclosure *box : boxes)
+      paintBoxTitle(m_pencil, *box);
     if (m_detailed)
       for (int index : m_scene.labels.index.within(m_area)) {
         const Label &label = m_scene.labels.items[index];
@@ -181,10 +188,15 @@ private:
     const layout::Edge &ends = m_scene.edges[line.edge];
     line.from += offsetOf(ends.from);
     line.to += offsetOf(line.arrives ? ends.to : ends.from);
+    bool isJump = m_scene.wires[line.edge].jump;
     QColor color = lit            ? light
                    : line.isGhost ? theme().removed
+                   : isJump       ? theme().text
                                   : edgeColor(line.quantized);
-    double width = std::max(lit ? 2.4 : line.quantized ? 2 : 1.4, 0.9 / m_zoom);
+    double width = std::max(lit || isJump    ? 2.4
+                            : line.quantized ? 2
+                                             : 1.4,
+                            0.9 / m_zoom);
     QPointF tip = line.to;
     if (line.arrives)
       line.to.ry() -= 6;
@@ -197,7 +209,7 @@ private:
     } else {
       // A hairline is drawn many times faster than a stroke.
       m_painter.strokePath(line.path(),
-                           QPen(color, m_detailed || lit ? width : 0,
+                           QPen(color, m_detailed || lit || isJump ? width : 0,
                                 Qt::SolidLine, Qt::FlatCap));
     }
     if (line.arrives)
@@ -211,6 +223,12 @@ private:
   void paintLabel(const Label &label) {
     const Theme &t = theme();
     const TensorLabel &text = label.text;
+    if (label.wire.jump) {
+      m_pencil.fill(label.box, 7, t.text);
+      m_pencil.write(label.box, text.element, Face::Small, t.canvas,
+                     Qt::AlignHCenter);
+      return;
+    }
     bool lit = m_tensor == label.wire.port();
     bool spotted =
         !lit && m_spots.tensors.contains(
@@ -222,10 +240,13 @@ private:
                               : t.quantizedWash);
     } else {
       bool isEnclosed =
-          std::ranges::any_of(m_scene.enclosures, [&](const Enclosure &group) {
-            return group.box.contains(label.box);
+          std::ranges::any_of(m_groups, [&](const Enclosure *group) {
+            return group->box.contains(label.box);
           });
-      m_painter.fillRect(label.box, isEnclosed ? enclosureColor() : t.canvas);
+      int depth = m_scene.cards[label.card].depth;
+      m_painter.fillRect(label.box, depth        ? boxColor(depth)
+                                    : isEnclosed ? enclosureColor()
+                                                 : t.canvas);
       for (int wash : m_scene.washes.index.within(label.box))
         m_painter.fillRect(label.box & m_scene.washes.items[wash], washColor());
     }
@@ -282,7 +303,8 @@ private:
     bool hasRow =
         m_tensor && m_tensor->op() == card.id && !m_tensor->isResult();
     if (m_detailed)
-      paintCard(m_pencil, card, hasRow ? int(m_tensor->index()) : -1);
+      paintCard(m_pencil, card, hasRow ? int(m_tensor->index()) : -1,
+                m_sight.left());
     else
       paintCardTitle(m_pencil, card, m_zoom);
     if (card.change != Change::None)
@@ -342,6 +364,8 @@ private:
   /// The selection's edges, and the cards at their ends.
   Lighting m_lit;
   std::unordered_set<int> m_litCards;
+  /// The open groups in sight.
+  std::vector<const Enclosure *> m_groups;
   const Spots &m_spots;
   Lighting m_spotted;
 };
@@ -368,6 +392,12 @@ void paintOverview(QPainter &painter, const Scene &scene, const QRectF &area) {
   painter.save();
   painter.resetTransform();
   painter.setRenderHint(QPainter::Antialiasing, false);
+
+  painter.setPen(QPen(theme().outline, 0));
+  painter.setBrush(Qt::NoBrush);
+  for (const Enclosure &each : scene.enclosures)
+    if (each.head >= 0 && each.box.intersects(area))
+      painter.drawRect(toDevice.mapRect(each.box).toRect());
 
   std::array<QList<QLine>, 2> lines;
   for (int index : scene.lines.index.within(area)) {

@@ -2,6 +2,7 @@
 
 #include "model/wire/Describe.h"
 #include "ui/graph/Look.h"
+#include "ui/graph/PaintBox.h"
 #include "ui/graph/PaintScene.h"
 #include "ui/style/Marks.h"
 #include "ui/style/OpSummary.h"
@@ -44,6 +45,10 @@ QString describeCard(const Card &card) {
                     printable(wire::kindOf(*card.snapshot, *card.op).name)};
   if (card.change != Change::None)
     lines.back() += " · " + wordFor(card.change);
+  lines << card.detail;
+  if (card.body != Card::None)
+    lines << (card.body == Card::Open ? "Double-click to collapse"
+                                      : "Double-click to expand");
   lines << wrapped(opSummary(wire::kindOf(*card.snapshot, *card.op).name),
                    kTipWidth);
   for (uint32_t index : card.op->attributes | std::views::take(kMostListed)) {
@@ -61,6 +66,8 @@ Pick pickCard(const Card &card, QPointF point, bool detailed) {
       continue;
     if (row.graph)
       return {.op = id, .graph = row.graph, .tip = "Open " + row.name};
+    if (row.target)
+      return {.op = row.target, .isFar = true, .tip = "Go to " + row.name};
     if (row.operand >= 0)
       return {
           .op = id,
@@ -70,7 +77,9 @@ Pick pickCard(const Card &card, QPointF point, bool detailed) {
   return {.op = id, .tip = describeCard(card)};
 }
 
-Pick pickWire(const Wire &wire) {
+Pick pickWire(const Wire &wire, const Card &from) {
+  if (wire.jump)
+    return {.op = from.id, .tip = printable(wire.jump->label)};
   wire::Port port = wire.port();
   return {.op = port.op(),
           .tensor = port,
@@ -87,11 +96,11 @@ Pick pickLine(const Scene &scene, const Line &line) {
           scene.forks[other] < INFINITY &&
           scene.forks[other] > scene.forks[edge])
         edge = other;
-  Pick pick = pickWire(scene.wires[edge]);
+  Pick pick = pickWire(scene.wires[edge], scene.cards[ends.from]);
   const Card &reader = scene.cards[scene.edges[edge].to];
   pick.farEnd = reader.op->id;
   pick.tip +=
-      "\n" +
+      (pick.tip.isEmpty() ? "" : "\n") +
       joined({"from " + scene.cards[ends.from].name() + " to " + reader.name(),
               "Double-click or press J for the other end"});
   return pick;
@@ -125,8 +134,10 @@ Pick pickAt(const Scene &scene, const Camera &camera, QPointF pixel) {
   if (auto tags = scene.tags.index.within(spot); !tags.empty())
     return pickTag(scene, scene.tags.items[tags[0]]);
   if (auto labels = scene.labels.index.within(spot);
-      detailed && !labels.empty())
-    return pickWire(scene.labels.items[labels[0]].wire);
+      detailed && !labels.empty()) {
+    const Label &label = scene.labels.items[labels[0]];
+    return pickWire(label.wire, scene.cards[label.card]);
+  }
   QPainterPathStroker stroker;
   stroker.setWidth(near.width());
   for (int index : scene.lines.index.within(near)) {
@@ -135,7 +146,10 @@ Pick pickAt(const Scene &scene, const Camera &camera, QPointF pixel) {
       return pickLine(scene, line);
   }
   for (const Enclosure &group : scene.enclosures)
-    if (group.titleBox(camera.area()).contains(point))
+    if (group.region && regionTitleBox(group).contains(point))
+      return {
+          .op = group.key, .graph = group.region, .tip = "Open " + group.title};
+    else if (!group.isBox() && group.titleBox(camera.area()).contains(point))
       return {.op = scene.cards[group.first].op->id,
               .tip = group.title + "\nClick to collapse",
               .enclosure = group.key};

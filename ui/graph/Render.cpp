@@ -2,10 +2,10 @@
 
 #include "model/Error.h"
 #include "model/wire/Describe.h"
+#include "ui/graph/DotFile.h"
 #include "ui/graph/Look.h"
 #include "ui/graph/PaintScene.h"
 #include "ui/graph/Svg.h"
-#include "ui/style/Marks.h"
 #include "ui/style/Theme.h"
 
 #include <QBuffer>
@@ -78,53 +78,6 @@ void writePdf(QIODevice &out, const Scene &scene) {
   pdf.setPageSize(QPageSize(scaled(page, scale), {}, QPageSize::ExactMatch));
   pdf.setPageMargins({});
   paintPage(pdf, scene, scale, 1);
-}
-
-QString dotString(QStringList lines) {
-  lines.removeAll(QString());
-  for (QString &line : lines)
-    line.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;");
-  return '"' + lines.join("\\n") + '"';
-}
-
-QString dotColor(const QColor &color) { return dotString({color.name()}); }
-
-void writeDot(QIODevice &device, const Diagram &diagram,
-              const RewriteNote &note) {
-  QTextStream out(&device);
-  out << "digraph {\n  node [shape=box, fontname=Inter];\n"
-         "  edge [fontname=Inter, fontsize=11];\n";
-  if (!note.name.isEmpty())
-    out << "  graph [fontname=Inter, labelloc=t, label="
-        << dotString({note.name, note.detail}) << "];\n";
-  for (size_t i = 0; i < diagram.cards.size(); ++i) {
-    const Card &card = diagram.cards[i];
-    Tint tint = tintOf(card.shade);
-    QStringList lines{card.title, card.label};
-    for (const Row &row : card.rows)
-      lines << row.name + " " + row.value;
-    lines << card.activation << wordFor(card.change);
-    out << "  n" << i << " [label=" << dotString(lines)
-        << ", tooltip=" << dotString({printable(card.op->name)})
-        << ", style=\"rounded,filled" << (card.isGhost ? ",dashed" : "")
-        << "\", fillcolor=" << dotColor(tint.fill)
-        << ", fontcolor=" << dotColor(tint.title) << ", color="
-        << dotColor(card.change == Change::None ? tint.border
-                                                : colorOf(card.change))
-        << "];\n";
-  }
-  for (size_t i = 0; i < diagram.edges.size(); ++i) {
-    const Wire &wire = diagram.wires[i];
-    TensorLabel label = labelOf(*wire.snapshot, wire.value);
-    out << "  n" << diagram.edges[i].from << " -> n" << diagram.edges[i].to
-        << " [label="
-        << dotString({QStringList{label.element, label.shape, label.range}
-                          .join(' ')
-                          .trimmed()})
-        << ", color=" << dotColor(edgeColor(label.quantized))
-        << (wire.isGhost ? ", style=dashed" : "") << "];\n";
-  }
-  out << "}\n";
 }
 
 } // namespace

@@ -2,6 +2,7 @@
 
 #include "model/wire/Describe.h"
 #include "ui/graph/Annotate.h"
+#include "ui/graph/Boxes.h"
 #include "ui/graph/Fold.h"
 #include "ui/graph/Narrow.h"
 #include "ui/graph/Shading.h"
@@ -15,16 +16,15 @@ constexpr size_t kMostLabels = 4;
 /// Between an enclosure and what it holds: at its top, and elsewhere.
 constexpr double kEnclosureTitle = 22, kEnclosureMargin = 8;
 
-QPointF toQt(layout::Point point) { return {point.x, point.y}; }
-QRectF toQt(const layout::Box &box) {
-  return {box.x, box.y, box.width, box.height};
-}
-
 bool operandOrderMatters(const Card &card) {
   static const QStringList kCommutative{"add",     "addv2",   "addn",    "addi",
                                         "addf",    "mul",     "muli",    "mulf",
                                         "maximum", "minimum", "multiply"};
-  return !card.group && !kCommutative.contains(card.title, Qt::CaseInsensitive);
+  // A detail lists the operands, and a branch's rows do.
+  return !card.group && card.body == Card::None && card.detail.isEmpty() &&
+         card.op->successors.empty() &&
+         !kCommutative.contains(card.title.section('.', -1),
+                                Qt::CaseInsensitive);
 }
 
 /// For one card: by port, the label of each result that is to have one.
@@ -37,7 +37,9 @@ std::vector<Results> labelResults(const Diagram &diagram) {
     const layout::Edge &edge = diagram.edges[i];
     const Wire &wire = diagram.wires[i];
     isRead[edge.from] = true;
-    if (!wire.isGhost && !results[edge.from].contains(edge.port))
+    if (wire.jump)
+      results[edge.from][edge.port] = {{printable(wire.jump->label)}, wire};
+    else if (!wire.isGhost && !results[edge.from].contains(edge.port))
       results[edge.from][edge.port] = {
           wire.count > 1 ? TensorLabel{grouped(wire.count) + " tensors"}
                          : labelOf(*wire.snapshot, wire.value),
@@ -45,6 +47,8 @@ std::vector<Results> labelResults(const Diagram &diagram) {
   }
   for (size_t i = 0; i < results.size(); ++i) {
     const Card &card = diagram.cards[i];
+    if (card.isBlock)
+      continue;
     if (!isRead[i] && !card.isGhost && !card.group && !card.op->results.empty())
       results[i][0] = {labelOf(*card.snapshot, card.op->results[0]),
                        {card.snapshot, card.op->results[0]}};
@@ -83,7 +87,7 @@ layout::Node nodeFor(const Card &card, const Results &results) {
           card.box.height(),
           label,
           isBare ? kLabelHeight / 4 : kLabelHeight,
-          isHeavy(card.family)};
+          isHeavy(card.family) || card.body == Card::Open || card.isBlock};
 }
 
 layout::Graph shapesOf(const Diagram &diagram,
@@ -104,6 +108,8 @@ void makeRoomForEnclosures(const Scene &scene, layout::Graph &graph) {
       return group.first <= least && most < group.end;
     };
     for (int card = group.first; card < group.end; ++card) {
+      if (scene.cards[card].holder)
+        continue;
       if (std::ranges::none_of(scene.incoming[card], isInside))
         graph.nodes[card].headroom += kEnclosureTitle;
       if (std::ranges::none_of(scene.outgoing[card], isInside))
@@ -116,7 +122,7 @@ void placeEnclosures(Scene &scene) {
   std::vector<const Enclosure *> outermost;
   for (Enclosure &group : scene.enclosures) {
     for (int card = group.first; card < group.end; ++card)
-      group.box |= scene.cards[card].box.adjusted(0, 0, 0, kLabelHeight - 4);
+      group.box |= scene.cards[card].hull().adjusted(0, 0, 0, kLabelHeight - 4);
     for (; !outermost.empty() && outermost.back()->first >= group.first;
          outermost.pop_back())
       group.box |= outermost.back()->box;
@@ -135,9 +141,11 @@ int countOps(const Diagram &diagram) {
 
 void addLine(Scene &scene, Line line) {
   const Wire &wire = scene.wires[line.edge];
-  line.quantized = wire::typeOf(*wire.snapshot, wire.value).channels > 0;
+  line.quantized =
+      !wire.jump && wire::typeOf(*wire.snapshot, wire.value).channels > 0;
   line.isGhost = wire.isGhost;
-  scene.lines.add(line, QRectF(line.from, line.to).normalized());
+  scene.lines.add(
+      line, QRectF(line.from, line.to + QPointF(0, line.bulge)).normalized());
 }
 
 void addLines(Scene &scene, const layout::Layout &layout) {
@@ -153,8 +161,9 @@ void addLines(Scene &scene, const layout::Layout &layout) {
               segment.edge < 0 ? standIn[segment.outlet] : segment.edge};
     const layout::Route &route = layout.routes[line.edge];
     const layout::Edge &edge = scene.edges[line.edge];
-    line.arrives = segment.to == route.inlet;
+    line.arrives = segment.to == route.inlet && segment.bulge == 0;
     line.isShared = segment.edge < 0;
+    line.bulge = segment.bulge;
     if (!line.isShared)
       scene.forks[line.edge] = std::min(scene.forks[line.edge], segment.from.y);
     if (line.arrives && route.outOfOrder && !scene.wires[line.edge].isGhost &&
@@ -178,8 +187,9 @@ void addLabels(Scene &scene, const layout::Layout &layout,
           continue;
         x = outlets[i][port];
       }
-      QRectF box(x - width / 2, card.box.bottom() + 6, width, 15);
-      scene.labels.add({label.text, label.wire, box, int(i)}, box);
+      QRectF box(x - width / 2, card.hull().bottom() + 6, width, 15);
+      if (!label.text.element.isEmpty() || !label.wire.jump)
+        scene.labels.add({label.text, label.wire, box, int(i)}, box);
     }
   }
 }
@@ -189,7 +199,10 @@ void addTags(Scene &scene, const layout::Layout &layout) {
     const layout::Edge &first = scene.edges[stub.edges[0]];
     const Card &other = scene.cards[stub.incoming ? first.from : first.to];
     QString text = other.name();
-    if (stub.edges.size() > 1)
+    if (std::ranges::any_of(stub.edges, [&](int edge) {
+          return stub.incoming ? scene.edges[edge].from != first.from
+                               : edge != stub.edges[0];
+        }))
       text = QString(stub.incoming ? "%1 inputs" : "%1 readers")
                  .arg(grouped(stub.edges.size()));
     QRectF box = toQt(stub.room);
@@ -197,8 +210,9 @@ void addTags(Scene &scene, const layout::Layout &layout) {
     double spare = (box.width() - textWidth(Face::Small, text)) / 2 - 6;
     box.adjust(spare, 0, -spare, 0);
     scene.tags.add({text, box, stub.incoming, stub.edges}, box);
-    addLine(scene,
-            {toQt(stub.from), toQt(stub.to), stub.edges[0], stub.incoming});
+    if (stub.from != stub.to)
+      addLine(scene,
+              {toQt(stub.from), toQt(stub.to), stub.edges[0], stub.incoming});
   }
 }
 
@@ -207,7 +221,9 @@ void addTags(Scene &scene, const layout::Layout &layout) {
 QPainterPath Line::path() const {
   QPainterPath path(from);
   double middle = (from.y() + to.y()) / 2;
-  if (from.x() == to.x())
+  if (QPointF out(0, bulge * 4 / 3); bulge != 0)
+    path.cubicTo(from + out, to + out, to);
+  else if (from.x() == to.x())
     path.lineTo(to);
   else
     path.cubicTo({from.x(), middle + (to.y() - middle) / 3},
@@ -239,6 +255,8 @@ ScenePtr makeScene(const SceneRequest &request, const Scene *previous,
   narrow(*scene, scene->view.filter);
   scene->keptOps = countOps(*scene);
   fold(*scene, scene->view.folding, request.note.subject);
+  scene->hasClosedBoxes =
+      std::ranges::count(scene->cards, Card::Closed, &Card::body) > 0;
   shade(*scene, request);
   scene->incoming.resize(scene->cards.size());
   scene->outgoing.resize(scene->cards.size());
@@ -252,17 +270,23 @@ ScenePtr makeScene(const SceneRequest &request, const Scene *previous,
   makeRoomForEnclosures(*scene, graph);
 
   const layout::Memory blank;
-  auto layout =
-      layout::layOut(graph, previous ? previous->memory : blank, stop);
+  const layout::Memory &memory = previous ? previous->memory : blank;
+  Boxes boxes(*scene, graph);
+  auto layout = boxes.isPlain() ? layout::layOut(graph, memory, stop)
+                                : layout::layOutNested(graph, boxes.nesting(),
+                                                       memory, stop);
   if (!layout)
     return nullptr;
   for (size_t i = 0; i < results.size(); ++i)
     scene->cardIndex.add(scene->cards[i].box = toQt(layout->boxes[i]));
+  std::vector<Enclosure> placed = boxes.place(*layout);
   addLines(*scene, *layout);
   addLabels(*scene, *layout, results);
   addTags(*scene, *layout);
   scene->bounds = toQt(layout->bounds);
   placeEnclosures(*scene);
+  scene->enclosures.insert(scene->enclosures.begin(), placed.begin(),
+                           placed.end());
   scene->memory = std::move(layout->memory);
   annotate(*scene, request.note);
   return scene;

@@ -21,6 +21,8 @@ struct Line {
   bool quantized = false, isGhost = false;
   /// Other edges run along it too.
   bool isShared = false;
+  /// As in a layout's segment.
+  double bulge = 0;
 
   QPainterPath path() const;
 };
@@ -79,6 +81,7 @@ struct Scene : Diagram {
   RewriteNote note;
   /// The ops that the filter leaves, and all of the graph's.
   int keptOps = 0, allOps = 0;
+  bool hasClosedBoxes = false;
   std::vector<std::pair<Shade, QString>> legend;
   /// Ops from the costliest down, while the colouring is by a cost.
   std::vector<uint64_t> costliest;

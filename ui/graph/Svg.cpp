@@ -7,8 +7,10 @@
 namespace irscope::graph {
 namespace {
 
+int64_t hundredths(double value) { return std::llround(value * 100); }
+
 QString number(double value) {
-  return QString::number(std::round(value * 100) / 100 + 0.0, 'g', 12);
+  return QString::number(hundredths(value) / 100.0, 'g', 12);
 }
 
 class Recorder final : public QPaintDevice, public QPaintEngine {
@@ -59,12 +61,18 @@ private:
       return;
     QPainterPath path = painter()->transform().map(local);
     QPointF origin = path.elementAt(0);
-    QString outline;
+    // Most outlines recur, and writing their numbers is slow.
+    QList<int64_t> shape;
     for (int i = 0; i < path.elementCount(); ++i) {
       QPointF point = path.elementAt(i) - origin;
-      outline += QChar("MLC "[path.elementAt(i).type]) + number(point.x()) +
-                 " " + number(point.y());
+      shape << "MLC "[path.elementAt(i).type] << hundredths(point.x())
+            << hundredths(point.y());
     }
+    QString &outline = m_outlines[shape];
+    if (outline.isEmpty())
+      for (qsizetype i = 0; i < shape.size(); i += 3)
+        outline += QChar(char(shape[i])) + number(shape[i + 1] / 100.0) + " " +
+                   number(shape[i + 2] / 100.0);
     m_take({false, outline, shapeStyle(), origin});
   }
 
@@ -87,6 +95,7 @@ private:
   }
 
   QSize m_size;
+  QHash<QList<int64_t>, QString> m_outlines;
   const std::function<void(const Mark &)> &m_take;
 };
 
@@ -108,11 +117,12 @@ void writeDefinitions(QXmlStreamWriter &xml, const Numbering &styles,
 } // namespace
 
 int Numbering::of(const QString &text) {
-  if (!numbers.contains(text)) {
-    numbers[text] = texts.size();
+  int &number = numbers[text];
+  if (numbers.size() > texts.size()) {
+    number = texts.size();
     texts << text;
   }
-  return numbers[text];
+  return number;
 }
 
 void recordMarks(QSize size, const std::function<void(QPaintDevice &)> &paint,

@@ -26,11 +26,17 @@ struct Folding {
   /// By a group's key.
   std::map<uint64_t, bool> isOpen;
   std::vector<Edit> edits;
+  /// By the id of an op with regions, or of a block. The others are open,
+  /// unless all is collapsed or they are deep or large.
+  enum Box { Closed, Open, OpenFully };
+  std::map<uint64_t, Box> boxes;
+  bool opensEveryBox = false;
   /// For this frame alone, the way is also open to a rewrite's ops, and to one
   /// more.
   bool showsRewrite = true;
   uint64_t kept = 0;
 
+  /// Of groups; boxes may be closed all the same.
   bool hidesNothing() const;
   bool operator==(const Folding &) const = default;
 };
