@@ -2,7 +2,8 @@
 #include "app/cli/Output.h"
 #include "app/cli/Session.h"
 #include "model/wire/Describe.h"
-#include "model/wire/Tensors_generated.h"
+#include "model/wire/SparseText.h"
+#include "ui/document/Address.h"
 
 namespace irscope {
 namespace {
@@ -99,6 +100,75 @@ void printFacts(const std::string &title, const Facts &facts) {
   printTable(rows);
 }
 
+void printPattern(const wire::SliceT &pattern) {
+  printLine();
+  printLine(pattern.rowSpan * pattern.columnSpan == 1
+                ? "pattern"
+                : "pattern, in cells of " + std::to_string(pattern.rowSpan) +
+                      "×" + std::to_string(pattern.columnSpan));
+  for (int row = 0; row < pattern.rows; ++row) {
+    std::string line = "  ";
+    for (int column = 0; column < pattern.columns; ++column)
+      line += pattern.values[row * pattern.columns + column] == 0 ? '.' : '#';
+    printLine(line);
+  }
+}
+
+void printSparsity(const wire::SparsityT &sparsity) {
+  if (sparsity.levels.empty())
+    return;
+  std::vector<std::vector<std::string>> rows{{"", "map", sparsity.map}};
+  for (const auto &level : sparsity.levels)
+    rows.push_back(
+        {"", "level " + std::to_string(rows.size() - 1),
+         level->expression + " : " + formatText(*level) +
+             (level->size < 0 ? "" : ", size " + std::to_string(level->size))});
+  rows.push_back(
+      {"", "position width", wire::widthText(sparsity.positionBits)});
+  rows.push_back(
+      {"", "coordinate width", wire::widthText(sparsity.coordinateBits)});
+  if (sparsity.missing.empty())
+    rows.push_back({"", "nonzeros", std::to_string(sparsity.nonzeros)});
+  else
+    rows.push_back({"", "missing", sparsity.missing});
+  for (const auto &array : sparsity.arrays)
+    rows.push_back({"", arrayName(*array), entriesText(*array)});
+  printLine();
+  printLine("sparse storage");
+  printTable(rows);
+  if (sparsity.pattern)
+    printPattern(*sparsity.pattern);
+}
+
+QJsonObject sparsityJson(const wire::SparsityT &sparsity) {
+  QJsonObject json{{"map", toJson(sparsity.map)},
+                   {"position_bits", int(sparsity.positionBits)},
+                   {"coordinate_bits", int(sparsity.coordinateBits)}};
+  QJsonArray levels;
+  for (const auto &level : sparsity.levels) {
+    QJsonArray properties;
+    for (const std::string &property : level->properties)
+      properties << toJson(property);
+    QJsonObject each{
+        {"expression", toJson(level->expression)},
+        {"format", toJson(level->format)},
+        {"properties", properties},
+        {"size", level->size < 0 ? QJsonValue() : qint64(level->size)}};
+    for (const auto &array : sparsity.arrays)
+      if (array->level == levels.size())
+        each[toJson(array->name)] = arrayOf(array->entries);
+    levels << each;
+  }
+  json["levels"] = levels;
+  if (!sparsity.missing.empty()) {
+    json["missing"] = toJson(sparsity.missing);
+  } else if (!sparsity.arrays.empty()) {
+    json["nonzeros"] = qint64(sparsity.nonzeros);
+    json["values"] = arrayOf(sparsity.arrays.back()->entries);
+  }
+  return json;
+}
+
 template <class Reply, class Request>
 Reply askToTheEnd(Session &session, Request request) {
   request.patience = 200;
@@ -118,7 +188,11 @@ Reply askToTheEnd(Session &session, Request request) {
 void inspectTensor(const Invocation &invocation, Session &session) {
   SnapshotPtr snapshot = session.snapshot();
   std::optional<wire::Port> port = findTensor(*snapshot, invocation.tensor);
-  if (!port)
+  if (auto found =
+          findAddress(*snapshot, QString::fromStdString(invocation.tensor));
+      found && !port)
+    port = found->tensor.value_or(wire::Port(found->op, 0, true));
+  if (!port || findValue(*snapshot, *port) < 0)
     throw Error("there is no tensor named '" + invocation.tensor +
                 "' at step " + wire::stepText(session.step()));
   if (!invocation.element.empty())
@@ -140,8 +214,16 @@ void inspectTensor(const Invocation &invocation, Session &session) {
   std::string name = snapshot->values[index]->name;
   if (name.empty())
     name = invocation.tensor;
+  wire::SparsityT sparsity;
+  if (isSparse(type))
+    sparsity = session.engine().call<wire::SparsityT>(
+        wire::GetSparsityT{.step = session.step(),
+                           .port = *port,
+                           .rows = 32,
+                           .entries = invocation.json ? INT64_MAX : 32});
   if (!invocation.json) {
     printLine(name + ": " + typeText(type));
+    printSparsity(sparsity);
     printFacts("values", valueFacts(summary));
     printFacts("quantization", quantFacts(report));
     return printStages(origin.stages);
@@ -155,14 +237,17 @@ void inspectTensor(const Invocation &invocation, Session &session) {
                                       {"counts", arrayOf(histogram.counts)}};
   }
   bool isRanked = type.form == wire::Form::Ranked;
-  printJson({{"name", toJson(name)},
-             {"step", toJson(wire::stepText(session.step()))},
-             {"type", toJson(type.element)},
-             {"shape", isRanked ? arrayOf(type.shape) : QJsonValue()},
-             {"values", values},
-             {"scale_origin", toJson(origin)},
-             {"quantization",
-              report.grid ? objectOf(quantFacts(report)) : QJsonValue()}});
+  QJsonObject json({{"name", toJson(name)},
+                    {"step", toJson(wire::stepText(session.step()))},
+                    {"type", toJson(type.element)},
+                    {"shape", isRanked ? arrayOf(type.shape) : QJsonValue()},
+                    {"values", values},
+                    {"scale_origin", toJson(origin)},
+                    {"quantization", report.grid ? objectOf(quantFacts(report))
+                                                 : QJsonValue()}});
+  if (isSparse(type))
+    json["sparse"] = sparsityJson(sparsity);
+  printJson(json);
 }
 
 } // namespace irscope

@@ -6,6 +6,7 @@
 #include "passes/inspect/QuantFigures.h"
 #include "passes/inspect/Save.h"
 #include "passes/inspect/Slice.h"
+#include "passes/inspect/Sparsity.h"
 #include "passes/inspect/Summary.h"
 #include "passes/inspect/Sweep.h"
 
@@ -231,6 +232,14 @@ llvm::Expected<wire::SliceT> Inspector::slice(const wire::GetSliceT &request) {
     return sliceOf(
         {m_memory->valuesOf(site)->tensorAt(request.sample), request.stored},
         request);
+  });
+}
+
+llvm::Expected<wire::SparsityT>
+Inspector::sparsity(const wire::GetSparsityT &request) {
+  return guarded([&] {
+    return sparsityOf(siteOf(m_timeline, request.step, request.port).value,
+                      request);
   });
 }
 

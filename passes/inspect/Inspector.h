@@ -25,6 +25,7 @@ public:
   llvm::Expected<wire::SliceT> slice(const wire::GetSliceT &request);
   llvm::Expected<wire::QuantReportT>
   quantReport(const wire::GetQuantReportT &request);
+  llvm::Expected<wire::SparsityT> sparsity(const wire::GetSparsityT &request);
   llvm::Expected<wire::DoneT> save(const wire::SaveTensorT &request);
 
 private:

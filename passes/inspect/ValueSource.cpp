@@ -60,7 +60,7 @@ Tensor weightData(mlir::Value value) {
   }
   if (mlir::Value source = dequantizedFrom(value))
     return weightData(source);
-  if (statsRange(op))
+  if (statsRange(op) || op->getName().getStringRef() == "sparse_tensor.convert")
     return operandData(op->getOperand(0));
 
   std::optional<Quantization> quantization = quantizationOf(value);

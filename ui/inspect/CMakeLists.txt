@@ -4,5 +4,5 @@ irscope_library(irscope_ui_inspect QT
     InspectorPanel.cpp OpPage.cpp OpRows.cpp Page.cpp Parts.cpp Plot.cpp QuantPage.cpp
     Rows.cpp SampleChooser.cpp SliceView.cpp Subject.cpp TensorChooser.cpp TensorPage.cpp
     NumberTable.cpp OriginSection.cpp OutputView.cpp Overview.cpp TermTable.cpp ValueTable.cpp
-    Wording.cpp
+    SparseSection.cpp SymbolRows.cpp Wording.cpp
   LINK irscope_ui_document irscope_ui_style)

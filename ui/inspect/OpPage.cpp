@@ -3,6 +3,7 @@
 #include "ui/document/Marks.h"
 #include "ui/inspect/FindingText.h"
 #include "ui/inspect/OpRows.h"
+#include "ui/inspect/SymbolRows.h"
 #include "ui/inspect/Wording.h"
 #include "ui/style/Controls.h"
 #include "ui/style/OpSummary.h"
@@ -56,8 +57,9 @@ OpPage::OpPage(Document &document, std::function<void()> showTensorTab)
   }
   column->addLayout(fields);
   for (Section *section : std::vector<Section *>{
-           m_heir.section, m_refusals.section, m_values, m_cost, m_scales,
-           m_callStack.section, m_sources.section}) {
+           m_references.section, m_users.section, m_heir.section,
+           m_refusals.section, m_values, m_cost, m_scales, m_callStack.section,
+           m_sources.section}) {
     column->addWidget(section);
     section->hide();
   }
@@ -94,6 +96,8 @@ void OpPage::refresh() {
                         m_showTensorTab();
                       }));
   showAdvice();
+  m_references.set(referenceRows(*subject, document()));
+  m_users.set(userRows(*subject, document()));
   m_heir.set(heirRows(*subject, document()));
   m_refusals.set(refusalRows(*subject, document()));
   m_callStack.set(callStackRows(*subject));

@@ -63,6 +63,7 @@ private:
 
   CostSection *m_cost = new CostSection("opCost");
   List m_heir{"absorbedBy", "Absorbed by"};
+  List m_references{"references", "Refers to"}, m_users{"users", "Used by"};
   List m_refusals{"refusals", "Not applied here"};
   List m_callStack{"callStack", "Python call stack"};
   List m_sources{"sources", "Made from"};

@@ -2,6 +2,7 @@
 
 #include "model/wire/Describe.h"
 #include "ui/inspect/Subject.h"
+#include "ui/inspect/SymbolRows.h"
 #include "ui/inspect/Wording.h"
 #include "ui/style/Controls.h"
 
@@ -22,7 +23,8 @@ Overview::Overview(Document &document)
   QVBoxLayout *column = makeColumn(this);
   column->addWidget(m_heading);
   column->addSpacing(4);
-  for (Section *section : {m_inputs, m_outputs, m_kinds, m_changes}) {
+  for (Section *section :
+       {m_callers, m_inputs, m_outputs, m_kinds, m_changes}) {
     if (section == m_kinds)
       column->addWidget(m_cost);
     section->letBleed();
@@ -81,6 +83,14 @@ void Overview::showBoundary(const wire::SnapshotT &snapshot,
   list->set(std::move(rows));
 }
 
+void Overview::showCallers(const wire::SnapshotT &snapshot) {
+  int graph = wire::findGraph(snapshot, m_document.graph());
+  std::vector<Row> rows = callerRows(snapshot, graph, m_document);
+  m_callers->setHidden(rows.empty());
+  m_callers->setNote(counted(rows.size(), "op", "ops"));
+  m_callerList->set(std::move(rows));
+}
+
 void Overview::showCounts(const Frame &frame) {
   std::map<std::string, int> before;
   for (const auto &[name, count] : opCounts(*frame.before))
@@ -109,7 +119,8 @@ void Overview::refresh() {
   auto timeline = m_document.timeline();
   if (!frame || !timeline || frame->step.pass() >= timeline->steps.size()) {
     m_heading->set("No model", "Open one to inspect its ops and tensors.");
-    for (Section *section : {m_changes, m_inputs, m_outputs, m_kinds})
+    for (Section *section :
+         {m_changes, m_callers, m_inputs, m_outputs, m_kinds})
       section->hide();
     m_cost->hide();
     return;
@@ -131,6 +142,7 @@ void Overview::refresh() {
           (m_document.selection().op ? "\nThe selected op is not in this step."
                                      : ""));
   showChanges(*frame);
+  showCallers(*frame->after);
   showBoundary(*frame->after, wire::Family::Input, m_inputs, m_inputList);
   showBoundary(*frame->after, wire::Family::Output, m_outputs, m_outputList);
   m_cost->showModel(*frame, m_document);

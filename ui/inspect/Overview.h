@@ -16,6 +16,7 @@ private:
   void showChanges(const Frame &frame);
   void showBoundary(const wire::SnapshotT &snapshot, wire::Family family,
                     Section *section, Rows *list);
+  void showCallers(const wire::SnapshotT &snapshot);
   void showCounts(const Frame &frame);
 
   Document &m_document;
@@ -23,6 +24,8 @@ private:
   Section *m_changes, *m_inputs, *m_outputs, *m_kinds;
   LinkList *m_changeList, *m_inputList, *m_outputList;
   FieldTable *m_kindTable;
+  Section *m_callers = new Section("callersSection", "Called by");
+  LinkList *m_callerList = m_callers->add(new LinkList("callers"));
   CostSection *m_cost = new CostSection("modelCost");
 };
 

@@ -40,7 +40,8 @@ TensorPage::TensorPage(Document &document, const WorkOut &workOut)
       m_save(m_slice->add(makeButton("saveTensor", "Save tensor as .npy…"))),
       m_saved(m_slice->add(new Paragraph("tensorSaved"))) {
   append(m_chooser);
-  for (Section *section : std::vector<Section *>{m_values, m_change, m_slice}) {
+  for (Section *section :
+       std::vector<Section *>{m_sparse, m_values, m_change, m_slice}) {
     append(section);
     section->hide();
   }
@@ -65,6 +66,10 @@ void TensorPage::refresh() {
   m_isSliceAsked = false;
   m_saved->say({});
   m_values->setHidden(!choice);
+  if (choice && wire::isSparse(choice->subject.typeAt(choice->port)))
+    m_sparse->ask(choice->subject.step(), choice->port);
+  else
+    m_sparse->drop();
   if (!choice) {
     m_change->hide();
     m_slice->hide();

@@ -3,6 +3,7 @@
 #include "ui/inspect/HistogramPlot.h"
 #include "ui/inspect/SampleChooser.h"
 #include "ui/inspect/SliceView.h"
+#include "ui/inspect/SparseSection.h"
 #include "ui/inspect/TensorChooser.h"
 
 #include <QPushButton>
@@ -29,6 +30,7 @@ private:
   void chooseFile();
 
   TensorChooser *m_chooser;
+  SparseSection *m_sparse = new SparseSection(*this);
   Section *m_values = new Section("tensorValues", "Values");
   SampleChooser *m_sample = m_values->add(new SampleChooser);
   Segments *m_form =

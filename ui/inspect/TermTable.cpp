@@ -7,7 +7,7 @@
 namespace irscope::inspection {
 namespace {
 
-constexpr int kRowsShown = 6;
+constexpr int kRowsShown = 9;
 
 QString wholeText(int64_t number) {
   return QString::number(number).replace('-', "−");

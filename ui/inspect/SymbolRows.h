@@ -1,0 +1,17 @@
+#pragma once
+
+#include "ui/document/Document.h"
+#include "ui/inspect/Rows.h"
+#include "ui/inspect/Subject.h"
+
+/// Links from ops to the symbols that they name, and back.
+namespace irscope::inspection {
+
+std::vector<Row> referenceRows(const Subject &subject, Document &document);
+/// The ops that name the subject, as they do a global.
+std::vector<Row> userRows(const Subject &subject, Document &document);
+/// The ops that name the function whose graph has this index.
+std::vector<Row> callerRows(const wire::SnapshotT &snapshot, int graph,
+                            Document &document);
+
+} // namespace irscope::inspection
