@@ -59,6 +59,20 @@ Results ifOp(const Call &call) {
                 arguments);
 }
 
+/// The last branch also takes any index that is out of range.
+Results caseOp(const Call &call) {
+  auto branches = call.op()->getAttrOfType<mlir::ArrayAttr>("branches");
+  require(branches && !branches.empty(), "it has no branches");
+  require(call[0].dtype() == DType::I32 && call[0].size() == 1,
+          "its index must be one int32, but is ", call[0]);
+  auto branch = llvm::dyn_cast<mlir::FlatSymbolRefAttr>(branches[std::min(
+      size_t(call[0].values<int32_t>()[0]), branches.size() - 1)]);
+  require(bool(branch), "its branch is not a function");
+  Tensors arguments = call.operands();
+  arguments.erase(arguments.begin());
+  return call.run().call(branch.getValue().str(), std::move(arguments));
+}
+
 Results callOp(const Call &call) {
   return call.run().call(call.text(either(call, "f", "callee")),
                          call.operands());
@@ -178,6 +192,7 @@ Results tableSize(const Call &call) {
 constexpr Binding kBindings[] = {
     {"tfl.while builtin.WHILE tf.While", whileOp},
     {"tfl.if builtin.IF tf.If", ifOp},
+    {"tf.Case", caseOp},
     {"func.call tf.LegacyCall tf.StatefulPartitionedCall", callOp},
     {"tf.PartitionedCall", partitionedCall},
     {"tf.DumpTensor", dumpTensor},

@@ -307,7 +307,10 @@ std::vector<Tensor> Samples::operator[](size_t sample) const {
 }
 
 std::vector<int64_t> Samples::labels() const {
-  return m_labels ? m_labels() : std::vector<int64_t>();
+  std::vector<int64_t> labels = m_labels ? m_labels() : std::vector<int64_t>();
+  require(labels.size() % m_size == 0, "the array 'y' has ", labels.size(),
+          " labels, which does not fit ", m_size, " samples");
+  return labels;
 }
 
 } // namespace irscope
