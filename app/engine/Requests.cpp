@@ -92,6 +92,8 @@ void serveTensors(Server &server,
                   const std::shared_ptr<inspection::Inspector> &inspector) {
   server.on<wire::GetTensorSummaryT>(
       std::bind_front(&inspection::Inspector::summarize, inspector));
+  server.on<wire::GetSparsityT>(
+      std::bind_front(&inspection::Inspector::sparsity, inspector));
   server.on<wire::GetSliceT>(
       std::bind_front(&inspection::Inspector::slice, inspector));
   server.on<wire::GetQuantReportT>(

@@ -67,7 +67,7 @@ void PipelineRun::runThrough(unsigned last, const Report &report,
   std::erase_if(m_replays, [&](const auto &replay) {
     return replay.first.pass() >= stepCount();
   });
-  Draft spare;
+  Spare spare;
   while (m_passes.size() < plan.passes.size() && stepCount() <= last &&
          before(stepCount())) {
     unsigned step = stepCount();

@@ -103,14 +103,14 @@ LogicalResult Runner::runInTool(Draft &draft, Checkpoint &into) {
   return success(into.printed && draft.module);
 }
 
-Checkpoint Runner::run(Draft &spare, const Report &report) {
+Checkpoint Runner::run(Spare &spare, const Report &report) {
   Checkpoint result{
       .step = m_pass.step, .recipe = recipeOf(m_pass), .printed = m_printed};
   result.step.status = wire::Status::Failed;
   DiagnosticLog log(m_inputs.context, m_inputs.paths, m_step,
                     m_inputs.editedText);
   // Only the user's tool can go on from it, and only from its own text.
-  result.step.viewOnly = isViewOnly(m_before->module());
+  result.step.viewOnly = !spare.survey && isViewOnly(m_before->module());
   if (m_pass.step.enabled && result.step.viewOnly && !(m_tool && m_printed)) {
     emitError(UnknownLoc::get(&m_inputs.context), kViewOnlyRefusal);
     result.diagnostics = log.take(nullptr);
@@ -119,12 +119,15 @@ Checkpoint Runner::run(Draft &spare, const Report &report) {
   if (m_pass.step.enabled) {
     report({.step = m_step, .pass = m_pass.written.name});
     // A replay must find even the order of each value's uses the same.
-    Draft draft = std::exchange(spare, {});
-    if (!draft.module || isTraced())
+    if (isTraced())
+      spare = {};
+    auto [draft, survey] = std::exchange(spare, {});
+    if (!draft.module)
       draft = m_before->draft();
     if (failed(m_pass.spec ? runOurs(draft, result,
                                      {.names = &m_inputs.names(),
-                                      .record = &result.step},
+                                      .record = &result.step,
+                                      .survey = &survey},
                                      report)
                : m_tool    ? runInTool(draft, result)
                            : runUpstream(draft, result)) ||
@@ -145,7 +148,7 @@ Checkpoint Runner::run(Draft &spare, const Report &report) {
       return result;
     }
     if (!result.step.changed) {
-      spare = std::move(draft);
+      spare = {std::move(draft), std::move(survey)};
     } else {
       if (!m_pass.spec)
         restoreConstantNames(*draft.module, m_before->module());
@@ -165,7 +168,8 @@ Checkpoint Runner::run(Draft &spare, const Report &report) {
   if (!result.state)
     result.state = m_before;
   result.step.status = wire::Status::Done;
-  result.step.ops = countOps(result.state->module());
+  result.step.ops =
+      spare.survey ? spare.survey->ops : countOps(result.state->module());
   result.diagnostics = log.take(result.state.get());
   return result;
 }

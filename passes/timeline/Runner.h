@@ -13,6 +13,13 @@ struct Jobs {
   bool defer = false;
 };
 
+/// What a pass that changes nothing leaves for the next.
+struct Spare {
+  /// A clone of the state before, or empty.
+  Draft draft;
+  std::optional<Survey> survey;
+};
+
 /// Runs one pass of a timeline on the state before it.
 class Runner {
 public:
@@ -24,9 +31,7 @@ public:
         m_before(std::move(before)), m_tool(tool),
         m_printed(std::move(printed)) {}
 
-  /// `spare` is a clone of the state before, or empty. A pass that changes
-  /// nothing leaves one for the next.
-  Checkpoint run(Draft &spare, const Report &report);
+  Checkpoint run(Spare &spare, const Report &report);
   /// Gives `visit` the state after each of `rewrites`, which are in order.
   /// `recorded` is what run() gave.
   using Visit = llvm::function_ref<void(uint32_t rewrite, Draft)>;
