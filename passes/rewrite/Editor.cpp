@@ -21,15 +21,54 @@ Editor::Editor(MLIRContext *context, Lineages &lineages, IdSource &ids)
   setListener(this);
 }
 
-void Editor::noteProducers(Operation *op) {
-  for (Value operand : op->getOperands())
-    if (Operation *producer = operand ? operand.getDefiningOp() : nullptr) {
-      m_alive.insert(producer);
-      m_maybeUnused.push_back(producer);
-    }
+void Editor::noteProducer(Value operand) {
+  if (Operation *producer = operand ? operand.getDefiningOp() : nullptr) {
+    m_alive.insert(producer);
+    m_maybeUnused.push_back(producer);
+  }
 }
 
-void Editor::startOpModification(Operation *op) { noteProducers(op); }
+void Editor::noteProducers(Operation *op) {
+  for (Value operand : op->getOperands())
+    noteProducer(operand);
+}
+
+void Editor::startOpModification(Operation *op) {
+  if (isWide(op) && !m_editing) {
+    m_editing = op;
+    m_operands.assign(op->operand_begin(), op->operand_end());
+    return;
+  }
+  noteProducers(op);
+  m_reshaped.insert(op);
+}
+
+void Editor::finalizeOpModification(Operation *op) {
+  if (op == m_editing)
+    noteRewiring(std::exchange(m_editing, nullptr));
+  m_alive.insert(op);
+  m_touched.push_back(op);
+}
+
+void Editor::cancelOpModification(Operation *op) {
+  if (op == m_editing)
+    m_editing = nullptr;
+}
+
+void Editor::noteRewiring(Operation *op) {
+  MutableArrayRef<OpOperand> now = op->getOpOperands();
+  if (now.size() != m_operands.size()) {
+    llvm::for_each(m_operands, [&](Value was) { noteProducer(was); });
+    m_reshaped.insert(op);
+    return;
+  }
+  SmallVector<unsigned> &changed = m_rewiring[op];
+  for (unsigned index = 0; index < now.size(); ++index)
+    if (now[index].get() != m_operands[index]) {
+      noteProducer(m_operands[index]);
+      changed.push_back(index);
+    }
+}
 
 void Editor::notifyOperationInserted(Operation *op, InsertPoint previous) {
   notifyOperationModified(op);
@@ -41,6 +80,7 @@ void Editor::notifyOperationInserted(Operation *op, InsertPoint previous) {
 }
 
 void Editor::notifyOperationModified(Operation *op) {
+  m_reshaped.insert(op);
   m_alive.insert(op);
   m_touched.push_back(op);
 }
@@ -53,6 +93,11 @@ void Editor::notifyOperationReplaced(Operation *op, ValueRange replacement) {
 void Editor::notifyOperationErased(Operation *op) {
   if (onErase)
     onErase(op);
+  if (m_editing)
+    std::ranges::replace_if(
+        m_operands, [&](Value was) { return was && was.getDefiningOp() == op; },
+        Value());
+  m_rewiring.erase(op);
   noteProducers(op);
   m_alive.erase(op);
   m_growth -= isCounted(op);
@@ -140,6 +185,10 @@ std::vector<Operation *> Editor::finish(Operation *&subject) {
   for (Operation *op : m_touched)
     if (m_alive.erase(op))
       touched.push_back(op);
+  for (Operation *op : m_reshaped)
+    m_rewiring.erase(op);
+  m_rewired = std::exchange(m_rewiring, Rewired());
+  m_reshaped.clear();
   m_alive.clear();
   m_inserted.clear();
   m_touched.clear();

@@ -19,6 +19,14 @@ private:
   uint64_t m_seed, m_count = 0;
 };
 
+/// An op with this many operands is looked at only where they changed. Else a
+/// rewrite in each of the branches that it joins would take quadratic time.
+inline bool isWide(mlir::Operation *op) {
+  return op->getNumOperands() > 64 && op->getNumRegions() == 0;
+}
+/// Wide ops that were edited in place, and the operands that are now others.
+using Rewired = llvm::DenseMap<mlir::Operation *, llvm::SmallVector<unsigned>>;
+
 /// Adds `from`, and all that went into it, to the sources of `heir`.
 void absorb(Lineage &heir, const Lineage &from);
 
@@ -41,12 +49,16 @@ public:
 
   /// The counted ops whose identities ended in the last application.
   const std::vector<uint64_t> &removed() const { return m_removed; }
+  /// Of the last application; without ops that are new, or changed their width.
+  const Rewired &rewired() const { return m_rewired; }
   /// How many counted ops the edits have added.
   int growth() const { return m_growth; }
   /// Hears of each op just before it is erased.
   std::function<void(mlir::Operation *)> onErase;
 
   void startOpModification(mlir::Operation *op) override;
+  void finalizeOpModification(mlir::Operation *op) override;
+  void cancelOpModification(mlir::Operation *op) override;
 
 private:
   struct Erased {
@@ -63,7 +75,9 @@ private:
                                mlir::ValueRange replacement) override;
   void notifyOperationErased(mlir::Operation *op) override;
 
+  void noteProducer(mlir::Value operand);
   void noteProducers(mlir::Operation *op);
+  void noteRewiring(mlir::Operation *op);
   void eraseUnused();
   void passOnIdentities(mlir::Operation *subject);
 
@@ -71,6 +85,7 @@ private:
   IdSource &m_ids;
   int m_growth = 0;
   std::vector<uint64_t> m_removed;
+  Rewired m_rewired;
 
   // Of the application in progress. Erased ops leave m_alive, and stay in the
   // lists, which keep the order of events.
@@ -78,6 +93,12 @@ private:
   std::vector<mlir::Operation *> m_inserted, m_touched, m_maybeUnused;
   llvm::DenseMap<mlir::Operation *, mlir::Operation *> m_replacements;
   std::vector<Erased> m_erased;
+  Rewired m_rewiring;
+  /// Ops of which any operand may have changed.
+  llvm::DenseSet<mlir::Operation *> m_reshaped;
+  /// The wide op that is being edited, and the operands that it had.
+  mlir::Operation *m_editing = nullptr;
+  std::vector<mlir::Value> m_operands;
   bool m_startsAfresh = false;
 };
 

@@ -35,6 +35,11 @@ uint64_t resultHash(Value value) {
                             range ? std::hash<double>()(range->max) : 1);
 }
 
+bool isFunctionExit(Operation *op) {
+  return op->hasTrait<OpTrait::ReturnLike>() &&
+         isa<FunctionOpInterface>(op->getParentOp());
+}
+
 } // namespace
 
 uint32_t kindIndex(wire::StepT &step, StringRef kind) {
@@ -44,8 +49,12 @@ uint32_t kindIndex(wire::StepT &step, StringRef kind) {
   return found - step.kinds.begin();
 }
 
-Journal::Journal(ModuleOp module, const Lineages &lineages, wire::StepT &step)
-    : m_lineages(lineages), m_step(step), m_prints(lineages.size()) {
+Journal::Journal(ModuleOp module, const Lineages &lineages, wire::StepT &step,
+                 Prints prints)
+    : m_lineages(lineages), m_step(step), m_prints(std::move(prints)) {
+  if (!m_prints.empty())
+    return;
+  m_prints.reserve(lineages.size());
   module.walk([&](Operation *op) {
     forEachPrint(
         op, [&](uint64_t id, Print print) { m_prints[id] = std::move(print); });
@@ -74,13 +83,18 @@ Journal::Print::Operand Journal::printOf(Value operand) const {
           producer ? cast<OpResult>(operand).getResultNumber() : 0};
 }
 
+Journal::Print Journal::headOf(Operation *op) {
+  Print print{
+      op->getName().getStringRef(),
+      llvm::hash_combine(op->getRawDictionaryAttrs(), op->hashProperties())};
+  for (Value result : op->getResults())
+    print.results = llvm::hash_combine(print.results, resultHash(result));
+  return print;
+}
+
 void Journal::forEachPrint(Operation *op, Visit visit) const {
   if (isCounted(op)) {
-    Print print{
-        op->getName().getStringRef(),
-        llvm::hash_combine(op->getRawDictionaryAttrs(), op->hashProperties())};
-    for (Value result : op->getResults())
-      print.results = llvm::hash_combine(print.results, resultHash(result));
+    Print print = headOf(op);
     for (Value operand : op->getOperands())
       print.operands.push_back(printOf(operand));
     SetVector<Value> outside;
@@ -93,8 +107,7 @@ void Journal::forEachPrint(Operation *op, Visit visit) const {
     if (Region &body = op->getRegion(0); !body.empty())
       for (BlockArgument argument : body.getArguments())
         visit(idOf(argument), {"input", 0, resultHash(argument)});
-  } else if (op->hasTrait<OpTrait::ReturnLike>() &&
-             isa<FunctionOpInterface>(op->getParentOp())) {
+  } else if (isFunctionExit(op)) {
     uint64_t graph = graphId(idOf(op->getParentOp()), 0);
     for (auto [index, operand] : llvm::enumerate(op->getOperands()))
       visit(boundaryId(graph, Result, index),
@@ -112,21 +125,17 @@ uint64_t Journal::rootOf(uint64_t producer) const {
   return 0;
 }
 
-bool Journal::compare(uint64_t id, Print now) {
-  auto [entry, isNew] = m_prints.try_emplace(id);
-  Print was = std::exchange(entry->second, now);
-  uint32_t operands = 0;
-  for (size_t i = 0; i < std::max(was.operands.size(), now.operands.size());
-       ++i) {
-    if (i < was.operands.size() && i < now.operands.size()) {
-      auto [content, from, port] = was.operands[i];
-      auto [newContent, to, newPort] = now.operands[i];
-      if (content == newContent &&
-          (from == to ? port == newPort : rootOf(from) == rootOf(to)))
-        continue;
-    }
-    operands |= wire::operandBit(i);
-  }
+bool Journal::isSame(const Print::Operand &was,
+                     const Print::Operand &now) const {
+  return was.content == now.content &&
+         (was.producer == now.producer
+              ? was.port == now.port
+              : rootOf(was.producer) == rootOf(now.producer));
+}
+
+bool Journal::record(uint64_t id, const Print &was, const Print &now,
+                     uint32_t operands) {
+  bool isNew = was.kind.empty();
   if (operands || was.kind != now.kind || was.attributes != now.attributes ||
       was.results != now.results)
     m_step.events.emplace_back(id, 0, m_rewrite, operands,
@@ -136,13 +145,63 @@ bool Journal::compare(uint64_t id, Print now) {
   return was.results != now.results;
 }
 
+bool Journal::compare(uint64_t id, Print now) {
+  Print was = std::exchange(m_prints[id], now);
+  uint32_t operands = 0;
+  for (size_t i = 0; i < std::max(was.operands.size(), now.operands.size());
+       ++i)
+    if (i >= was.operands.size() || i >= now.operands.size() ||
+        !isSame(was.operands[i], now.operands[i]))
+      operands |= wire::operandBit(i);
+  return record(id, was, now, operands);
+}
+
+bool Journal::compareSome(Operation *op, ArrayRef<unsigned> indices) {
+  if (isFunctionExit(op)) {
+    uint64_t graph = graphId(idOf(op->getParentOp()), 0);
+    for (unsigned index : indices)
+      compare(boundaryId(graph, Result, index),
+              {"output", 0, 0, {printOf(op->getOperand(index))}});
+    return false;
+  }
+  Print &kept = m_prints[idOf(op)], now = headOf(op);
+  now.operands = std::move(kept.operands);
+  uint32_t operands = 0;
+  for (unsigned index : indices) {
+    Print::Operand read = printOf(op->getOperand(index));
+    if (!isSame(std::exchange(now.operands[index], read), read))
+      operands |= wire::operandBit(index);
+  }
+  bool spreads = record(idOf(op), kept, now, operands);
+  kept = std::move(now);
+  return spreads;
+}
+
+/// A range may have come to, or gone from, what an op reads.
+void Journal::suspectSource(Operation *reader, Value operand,
+                            Suspects &suspects) const {
+  Value source = beforeRanges(operand);
+  Operation *producer = source.getDefiningOp();
+  // An op reads what its regions read from outside.
+  if (!producer || !isConstantOp(producer))
+    for (Region *region = reader->getParentRegion();
+         region && region != source.getParentRegion();
+         region = region->getParentRegion())
+      suspects.insert(region->getParentOp());
+  if (!producer || isCounted(producer))
+    suspects.insert(producer ? producer
+                             : source.getParentRegion()->getParentOp());
+}
+
 void Journal::note(uint32_t rewrite, ArrayRef<Operation *> touched,
-                   ArrayRef<uint64_t> removed, uint64_t heir) {
+                   ArrayRef<uint64_t> removed, uint64_t heir,
+                   const Rewired &rewired) {
   m_rewrite = rewrite;
   m_cameOrWent.clear();
   for (uint64_t id : removed)
     m_cameOrWent[id] = m_prints[id];
-  llvm::SetVector<Operation *> suspects(touched.begin(), touched.end());
+  Suspects suspects(touched.begin(), touched.end());
+  llvm::SmallPtrSet<Operation *, 8> whole;
   for (Operation *op : touched) {
     if (isCounted(op) && !m_prints.contains(idOf(op)))
       forEachPrint(op, [&](uint64_t id, Print print) {
@@ -150,34 +209,58 @@ void Journal::note(uint32_t rewrite, ArrayRef<Operation *> touched,
       });
     // Its regions may have come from elsewhere, or have other arguments.
     if (isCounted(op) && op->getNumRegions() != 0)
-      op->walk([&](Operation *inner) { suspects.insert(inner); });
-    // A range may have come to, or gone from, what it reads.
-    for (Value operand : op->getOperands()) {
-      Value source = beforeRanges(operand);
-      Operation *producer = source.getDefiningOp();
-      // An op reads what its regions read from outside.
-      if (!producer || !isConstantOp(producer))
-        for (Region *region = op->getParentRegion();
-             region && region != source.getParentRegion();
-             region = region->getParentRegion())
-          suspects.insert(region->getParentOp());
-      if (!producer || isCounted(producer))
-        suspects.insert(producer ? producer
-                                 : source.getParentRegion()->getParentOp());
+      op->walk([&](Operation *inner) {
+        suspects.insert(inner);
+        whole.insert(inner);
+      });
+    if (auto found = rewired.find(op); found != rewired.end()) {
+      for (unsigned index : found->second)
+        suspectSource(op, op->getOperand(index), suspects);
+      continue;
     }
+    whole.insert(op);
+    for (Value operand : op->getOperands())
+      suspectSource(op, operand, suspects);
   }
-  for (size_t i = 0; i < suspects.size(); ++i) {
-    Operation *op = suspects[i];
+
+  auto isPartial = [&](Operation *op) {
+    if (!isWide(op) || whole.contains(op))
+      return false;
+    auto known = m_prints.find(idOf(op));
+    return isFunctionExit(op) ||
+           (isCounted(op) && known != m_prints.end() &&
+            known->second.operands.size() == op->getNumOperands());
+  };
+  // Wide ops wait until it is known which of their operands may differ.
+  Suspects waiting;
+  Rewired stale = rewired;
+  auto suspectReaders = [&](ValueRange values) {
+    for (Value value : values)
+      for (OpOperand &use : value.getUses()) {
+        suspects.insert(use.getOwner());
+        if (isPartial(use.getOwner())) {
+          waiting.insert(use.getOwner());
+          stale[use.getOwner()].push_back(use.getOperandNumber());
+        }
+      }
+  };
+  for (size_t i = 0; i < suspects.size() || !waiting.empty();) {
+    bool hasWaited = i == suspects.size();
+    Operation *op = hasWaited ? waiting.pop_back_val() : suspects[i++];
     bool spreads = isRange(op) || isConstantOp(op);
-    forEachPrint(op, [&](uint64_t id, Print print) {
-      spreads |= compare(id, std::move(print));
-    });
+    if (hasWaited)
+      spreads = compareSome(op, stale[op]);
+    else if (isPartial(op))
+      waiting.insert(op);
+    else
+      forEachPrint(op, [&](uint64_t id, Print print) {
+        spreads |= compare(id, std::move(print));
+      });
     if (!spreads)
       continue;
-    suspects.insert_range(op->getUsers());
+    suspectReaders(op->getResults());
     if (isa<FunctionOpInterface>(op))
-      for (Value argument : op->getRegion(0).getArguments())
-        suspects.insert_range(argument.getUsers());
+      suspectReaders(op->getRegion(0).getArguments());
   }
   for (uint64_t id : removed)
     if (auto gone = m_prints.extract(id)) {

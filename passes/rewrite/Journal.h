@@ -2,6 +2,7 @@
 
 #include "model/capture/Capture.h"
 #include "model/wire/Timeline_generated.h"
+#include "passes/rewrite/Editor.h"
 
 namespace irscope {
 
@@ -13,13 +14,6 @@ uint32_t kindIndex(wire::StepT &step, llvm::StringRef kind);
 /// A rewrite costs time in proportion to the ops that it touched.
 class Journal {
 public:
-  /// Events go into `step`.
-  Journal(mlir::ModuleOp module, const Lineages &lineages, wire::StepT &step);
-
-  void note(uint32_t rewrite, llvm::ArrayRef<mlir::Operation *> touched,
-            llvm::ArrayRef<uint64_t> removed, uint64_t heir);
-
-private:
   /// Hashes of all that is shown of an op.
   struct Print {
     struct Operand {
@@ -30,22 +24,44 @@ private:
     uint64_t attributes = 0, results = 0;
     llvm::SmallVector<Operand, 3> operands;
   };
+  using Prints = std::unordered_map<uint64_t, Print>;
+
+  /// Events go into `step`. `prints` are the module's, or else empty.
+  Journal(mlir::ModuleOp module, const Lineages &lineages, wire::StepT &step,
+          Prints prints);
+  Prints takePrints() && { return std::move(m_prints); }
+
+  void note(uint32_t rewrite, llvm::ArrayRef<mlir::Operation *> touched,
+            llvm::ArrayRef<uint64_t> removed, uint64_t heir,
+            const Rewired &rewired = Rewired());
+
+private:
+  using Suspects = llvm::SetVector<mlir::Operation *>;
   using Visit = llvm::function_ref<void(uint64_t id, Print)>;
 
   uint64_t idOf(mlir::Operation *op) const;
   uint64_t idOf(mlir::BlockArgument argument) const;
   Print::Operand printOf(mlir::Value operand) const;
+  /// Without its operands.
+  static Print headOf(mlir::Operation *op);
   /// A function has a print for each input, and its return one for each output.
   void forEachPrint(mlir::Operation *op, Visit visit) const;
   /// Where a value comes from, looking through ops that came or went; 0 for a
   /// constant.
   uint64_t rootOf(uint64_t producer) const;
-  /// Says whether the op's readers may differ too.
+  bool isSame(const Print::Operand &was, const Print::Operand &now) const;
+  /// These three say whether the op's readers may differ too.
+  bool record(uint64_t id, const Print &was, const Print &now,
+              uint32_t operands);
   bool compare(uint64_t id, Print now);
+  /// For a wide op whose other operands are as they were.
+  bool compareSome(mlir::Operation *op, llvm::ArrayRef<unsigned> indices);
+  void suspectSource(mlir::Operation *reader, mlir::Value operand,
+                     Suspects &suspects) const;
 
   const Lineages &m_lineages;
   wire::StepT &m_step;
-  std::unordered_map<uint64_t, Print> m_prints;
+  Prints m_prints;
   // Of the rewrite in hand.
   uint32_t m_rewrite = 0;
   llvm::DenseMap<uint64_t, Print> m_cameOrWent;

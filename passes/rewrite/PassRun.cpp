@@ -33,7 +33,9 @@ Rewrite removeUnused() {
 PassRun::PassRun(ModuleOp module, Lineages &lineages, RunSettings settings)
     : m_module(module), m_lineages(lineages), m_settings(std::move(settings)),
       m_ids(m_settings.step), m_editor(module.getContext(), lineages, m_ids),
-      m_initialOps(countOps(module)) {
+      m_survey(m_settings.survey ? std::exchange(*m_settings.survey, {})
+                                 : std::nullopt),
+      m_initialOps(m_survey ? m_survey->ops : countOps(module)) {
   m_editor.onErase = [this](Operation *op) {
     m_refusals.erase(op);
     if (auto found = m_scheduled.find(op); found != m_scheduled.end()) {
@@ -82,13 +84,17 @@ bool PassRun::step(StringRef rewrite, Operation *at,
     std::erase_if(earlier->second, [&](const wire::RefusalT &refusal) {
       return refusal.rewrite == rewrite;
     });
-  uint64_t atId = idOf(at), place = siteKey(rewrite, atId, 0);
-  unsigned turn = m_turns.lookup(place);
-  uint64_t key = turn ? siteKey(rewrite, atId, turn) : place;
+  uint64_t atId = idOf(at);
+  // Nearly every try is no match, and needs no key.
+  auto turns = [&]() -> unsigned & {
+    return m_turns[siteKey(rewrite, atId, 0)];
+  };
 
   if (at->getBlock())
     m_editor.setInsertionPoint(at);
-  auto skipped = m_settings.skips.find(key);
+  auto skipped = m_settings.skips.empty()
+                     ? m_settings.skips.end()
+                     : m_settings.skips.find(siteKey(rewrite, atId, turns()));
   Outcome outcome = skipped == m_settings.skips.end()
                         ? change(m_editor)
                         : skip(rewrite, at, skipped->second);
@@ -99,12 +105,12 @@ bool PassRun::step(StringRef rewrite, Operation *at,
                               .reason = std::move(refused->reason),
                               .needsRetraining = refused->needsRetraining});
   auto *done = std::get_if<Applied>(&outcome);
-  if (done || m_isPlainCode)
-    m_turns[place] = turn + 1;
+  unsigned turn = done || m_isPlainCode ? turns()++ : 0;
   if (!done)
     return false;
 
-  m_ids = IdSource(Hash().add(m_settings.step).add(key));
+  m_ids =
+      IdSource(Hash().add(m_settings.step).add(siteKey(rewrite, atId, turn)));
   Operation *subject = done->subject;
   std::vector<Operation *> changed = m_editor.finish(subject);
   for (Operation *touched : llvm::reverse(changed))
@@ -123,7 +129,7 @@ bool PassRun::step(StringRef rewrite, Operation *at,
     if (subject)
       changed.push_back(subject);
     m_journal->note(m_applied.size(), changed, m_editor.removed(),
-                    idOf(subject));
+                    idOf(subject), m_editor.rewired());
   }
   if (m_settings.afterRewrite)
     m_settings.afterRewrite(m_applied.size());
@@ -212,15 +218,20 @@ void PassRun::dropUnusedConstants() {
 }
 
 LogicalResult PassRun::run(const std::vector<Phase> &phases) {
-  dropUnusedConstants();
+  if (!m_survey)
+    dropUnusedConstants();
   if (m_settings.record)
-    m_journal.emplace(m_module, m_lineages, *m_settings.record);
+    m_journal.emplace(m_module, m_lineages, *m_settings.record,
+                      m_survey ? std::move(m_survey->prints)
+                               : Journal::Prints());
   for (const Phase &phase : phases) {
     m_isPlainCode = bool(phase.run);
     if (!finished() && failed(phase.run ? phase.run(m_module, *this)
                                         : applyRules(phase.rewrites)))
       return failure();
   }
+  if (m_settings.survey && m_journal && !changed())
+    *m_settings.survey = {m_initialOps, std::move(*m_journal).takePrints()};
   return success();
 }
 

@@ -10,6 +10,13 @@
 
 namespace irscope {
 
+/// What a pass works out about the whole module before it starts. Most passes
+/// change nothing, and then the next one can start from the same.
+struct Survey {
+  unsigned ops = 0;
+  Journal::Prints prints;
+};
+
 struct RunSettings {
   /// The step's number, from which new ops' ids are made.
   unsigned step = 0;
@@ -26,6 +33,8 @@ struct RunSettings {
   wire::StepT *record = nullptr;
   /// Hears how many rewrites have applied, after each.
   std::function<void(size_t)> afterRewrite;
+  /// Holds the module's survey or nothing, both before and after the run.
+  std::optional<Survey> *survey = nullptr;
 };
 
 /// A refusal that still holds when the pass ends.
@@ -72,6 +81,7 @@ private:
   RunSettings m_settings;
   IdSource m_ids;
   Editor m_editor;
+  std::optional<Survey> m_survey;
   unsigned m_initialOps;
   bool m_droppedConstants = false;
   std::optional<Journal> m_journal;
