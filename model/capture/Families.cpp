@@ -21,9 +21,9 @@ constexpr std::pair<Family, const char *> kPatterns[] = {
     {Family::Activation,
      "relu|^(s|g)?elu$|logistic|sigmoid|^tanh$|swish|softmax|softplus"},
     {Family::Pooling, "pool|^mean$|^sum$|^reduce|^arg(max|min)$|^prod$"},
-    {Family::Control,
-     "call|while|^(stateless)?if|^for|^case|composite|switch|^(cond)?br$|"
-     "^merge$|^enter$|^exit$|^loopcond$|^nextiteration"},
+    {Family::Control, "call|while|^(stateless)?if|^for(all|each)?$|^case|"
+                      "composite|switch|^(cond)?br$|"
+                      "^merge$|^enter$|^exit$|^loopcond$|^nextiteration"},
     {Family::Shape,
      "shape|transpose|squeeze|expanddims|concat|split|pack$|slice|pad|gather|"
      "scatter|tile|resize|spaceto|tospace|broadcast|^fill$|^dim$|^empty$|"

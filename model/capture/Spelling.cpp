@@ -62,7 +62,7 @@ std::string condensed(StringRef text,
         kept += token;
     }
   }
-  return StringRef(kept).trim(" ,[").str();
+  return StringRef(kept).ltrim(" ,").rtrim(" ,[").str();
 }
 
 /// Of an op in a view-only state, as the user wrote it.

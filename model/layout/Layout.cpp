@@ -185,6 +185,7 @@ std::vector<Point> shelve(const std::vector<Component> &components) {
 /// Puts the other components right of the largest, as close as its first rows
 /// allow.
 void pack(Layout &whole, const std::vector<Component> &components) {
+  whole.bounds = components[0].layout.bounds;
   append(whole, components[0], {});
   std::vector<Point> corners = shelve(components);
   double depth = 0, left = 0;

@@ -11,7 +11,9 @@ namespace {
 
 /// Between a nest's border and what it holds.
 constexpr double kSide = 14, kTop = 10, kBottom = 8;
-constexpr double kDoorWidth = 2, kTurnWidth = 56, kTurnHeight = 10;
+constexpr double kDoorWidth = 2, kTurnWidth = 32;
+/// No gap between rows is less.
+constexpr double kTurnGap = 16;
 /// A graph of values with more back edges than this has stubs for them.
 constexpr size_t kMostLoops = 12;
 
@@ -200,11 +202,10 @@ private:
                         mix(level.graph.nodes[edge.to].id, edge.slot));
       int upper = level.add({.id = id,
                              .width = kTurnWidth,
-                             .height = kTurnHeight,
+
                              .pin = Pin::Low},
                             {Role::UpperTurn});
-      int lower =
-          level.add({mix(id, 1), kTurnWidth, kTurnHeight}, {Role::LowerTurn});
+      int lower = level.add({mix(id, 1), kTurnWidth}, {Role::LowerTurn});
       level.graph.edges[index] = {upper, 0, edge.to, edge.slot};
       Leg passing{level.legs[index].edges};
       level.connect({edge.from, edge.port, lower, 0}, passing);
@@ -260,17 +261,19 @@ private:
     for (size_t leg = 0; leg < layout.routes.size(); ++leg)
       if (int outlet = layout.routes[leg].outlet; outlet >= 0)
         legOfOutlet[outlet] = leg;
-    for (const Segment &segment : layout.segments)
-      addSegment(
-          level.legs[segment.edge < 0 ? legOfOutlet[segment.outlet]
-                                      : segment.edge],
-          {moved(segment.from, level.offset), moved(segment.to, level.offset)},
-          segment.edge < 0);
     std::map<int, Point> turns;
+    for (Segment segment : layout.segments) {
+      int leg = segment.edge < 0 ? legOfOutlet[segment.outlet] : segment.edge;
+      if (segment.edge < 0 || cutAtTurns(level, segment, turns))
+        addSegment(level.legs[leg],
+                   {moved(segment.from, level.offset),
+                    moved(segment.to, level.offset)},
+                   segment.edge < 0);
+    }
     std::map<int, Stub> tags;
     for (size_t leg = 0; leg < level.legs.size(); ++leg) {
       if (layout.routes[leg].outlet >= 0)
-        finishLeg(level, leg, turns);
+        finishLeg(level, leg);
       if (int from = level.graph.edges[leg].from;
           level.roles[from].kind == Role::Tag) {
         tags[from].room = moved(layout.boxes[from], level.offset);
@@ -302,8 +305,8 @@ private:
     m_whole.stubs.push_back(std::move(stub));
   }
 
-  /// Joins a drawn leg to the next. `turns` holds the first end of each turn.
-  void finishLeg(const Level &level, int index, std::map<int, Point> &turns) {
+  /// Joins a drawn leg to the next.
+  void finishLeg(const Level &level, int index) {
     const Leg &leg = level.legs[index];
     const Edge &edge = level.graph.edges[index];
     const Route &route = level.layout.routes[index];
@@ -320,14 +323,35 @@ private:
     if (leg.door >= 0)
       addSegment(leg,
                  {end, {end.x, levelOf(level.roles[edge.to].nest).offset.y}});
+  }
+
+  /// A loop turns in the gap beside the node that keeps room for that, so its
+  /// legs end there. `turns` holds the first end of each. False when nothing is
+  /// left of the segment.
+  bool cutAtTurns(const Level &level, Segment &segment,
+                  std::map<int, Point> &turns) {
+    const Edge &edge = level.graph.edges[segment.edge];
     auto turnAt = [&](int node, Point at, double bulge) {
+      at = moved(at, level.offset);
       if (auto [other, isNew] = turns.try_emplace(node, at); !isNew)
-        addSegment(leg, {.from = other->second, .to = at, .bulge = bulge});
+        addSegment(level.legs[segment.edge],
+                   {.from = other->second, .to = at, .bulge = bulge});
     };
-    if (level.roles[edge.from].kind == Role::UpperTurn)
-      turnAt(edge.from, start, -kTurnHeight);
-    if (level.roles[edge.to].kind == Role::LowerTurn)
-      turnAt(edge.to, end, kTurnHeight);
+    if (double y = level.layout.boxes[edge.from].bottom() + kTurnGap;
+        level.roles[edge.from].kind == Role::UpperTurn && segment.from.y < y) {
+      if (segment.to.y < y)
+        return false;
+      segment.from = {segment.to.x, y};
+      turnAt(edge.from, segment.from, -kTurnGap / 2);
+    }
+    if (double y = level.layout.boxes[edge.to].y - kTurnGap;
+        level.roles[edge.to].kind == Role::LowerTurn && segment.to.y > y) {
+      if (segment.from.y > y)
+        return false;
+      segment.to = {segment.from.x, y};
+      turnAt(edge.to, segment.to, kTurnGap / 2);
+    }
+    return true;
   }
 
   const Graph &m_graph;

@@ -46,13 +46,13 @@ struct Packer {
       return;
     }
     size_t start = level.coordinates.size();
-    if (level.format == Level::Loose)
-      level.positions.push_back(start);
     while (!run.empty())
       take(level.coordinates.emplace_back(entries.at(run[0])[depth]));
     size_t count = level.coordinates.size() - start;
     if (level.hasPositions())
-      level.positions.push_back(level.coordinates.size());
+      level.positions.insert(level.positions.end(),
+                             level.format == Level::Loose ? 2 : 1,
+                             level.coordinates.size());
     else if (count != (level.format == Level::Structured ? level.kept : 1))
       throw Error("Its nonzeros do not fit the format of level " +
                   std::to_string(depth) + ".");
@@ -122,7 +122,7 @@ void SparseStorage::pack(const SparseEntries &entries) {
     return sign == 0 ? a < b : sign < 0;
   });
   for (Level &level : levels)
-    if (level.format == Level::Compressed)
+    if (level.hasPositions())
       level.positions = {0};
   Packer{*this, entries}.pack(0, order);
 }

@@ -35,7 +35,11 @@ void findChanges(Scene &scene) {
 /// One wash behind each marked card, and one across each pair of them that an
 /// edge joins, unless another card lies between.
 void addWashes(Scene &scene) {
-  auto isMarked = [&](int i) { return scene.cards[i].change != Change::None; };
+  // An open box has its ring, and a wash would hide what changed inside it.
+  auto isMarked = [&](int i) {
+    return scene.cards[i].change != Change::None &&
+           scene.cards[i].body != Card::Open;
+  };
   auto add = [&](const QRectF &box) {
     QRectF wash =
         box.adjusted(-kWashMargin, -kWashMargin, kWashMargin, kLabelHeight + 4);
@@ -46,7 +50,7 @@ void addWashes(Scene &scene) {
   if (!showsOneRewrite(*scene.frame) && unmarked < scene.cards.size() / 2)
     return;
   for (const Card &card : scene.cards)
-    if (card.change != Change::None)
+    if (isMarked(scene.indexOf(card)))
       add(card.box);
   for (const layout::Edge &edge : scene.edges) {
     if (!isMarked(edge.from) || !isMarked(edge.to))

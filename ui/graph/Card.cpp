@@ -223,6 +223,9 @@ Card makeCard(const wire::SnapshotT &snapshot, int index, double leastWidth,
     if (!makesTensor(snapshot, op))
       leastWidth = kNarrowestCard;
   }
+  if (kind.family == wire::Family::Output && card.rows.size() == 1 &&
+      wire::typeOf(snapshot, op.operands[0]).form == wire::Form::NotShaped)
+    card.label += " " + std::exchange(card.rows, {})[0].value;
   if (card.isPill() && card.label.isEmpty())
     card.label = card.title;
   if (convertsWeight(snapshot, op)) {

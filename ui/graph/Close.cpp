@@ -9,11 +9,19 @@ namespace irscope::graph {
 namespace {
 
 constexpr size_t kMostRevealed = 8;
-/// An op starts closed inside this many others, or with more cards of its own.
-constexpr int kDeepestOpen = 6;
-constexpr size_t kLargestOpen = 200;
+/// An op starts closed this deep, or with more cards of its own. Each op around
+/// it counts 1, or more if that holds many.
+constexpr int kDeepestOpen = 6, kDepthOfLarge = 2;
+constexpr size_t kLargestOpen = 200, kLargeBody = 60;
 
 bool isMarked(const Card &card) { return card.change != Change::None; }
+
+int depthWithin(const Card &card) {
+  size_t ops = 0;
+  for (uint32_t graph : card.op->subgraphs)
+    ops += card.snapshot->graphs[graph]->opCount;
+  return card.isBlock ? 0 : ops > kLargeBody ? kDepthOfLarge : 1;
+}
 
 bool startsOpen(const Card &card, int depth) {
   size_t cards = 0;
@@ -57,7 +65,7 @@ std::vector<int> findClosed(const Diagram &diagram, Folding &folding,
     if (int holder = diagram.holderOf(card); holder >= 0) {
       closed[index] = closed[holder];
       opensAll[index] = opensAll[holder];
-      depth[index] = depth[holder] + !diagram.cards[holder].isBlock;
+      depth[index] = depth[holder] + depthWithin(diagram.cards[holder]);
     }
     if (card.body != Card::Open || closed[index] >= 0)
       continue;

@@ -221,9 +221,14 @@ void addTags(Scene &scene, const layout::Layout &layout) {
 QPainterPath Line::path() const {
   QPainterPath path(from);
   double middle = (from.y() + to.y()) / 2;
-  if (QPointF out(0, bulge * 4 / 3); bulge != 0)
-    path.cubicTo(from + out, to + out, to);
-  else if (from.x() == to.x())
+  if (bulge != 0) {
+    double reach = std::abs(bulge);
+    QPointF out(0, bulge),
+        along(std::clamp((to.x() - from.x()) / 2, -reach, reach), 0);
+    path.quadTo(from + out, from + out + along);
+    path.lineTo(to + out - along);
+    path.quadTo(to + out, to);
+  } else if (from.x() == to.x())
     path.lineTo(to);
   else
     path.cubicTo({from.x(), middle + (to.y() - middle) / 3},

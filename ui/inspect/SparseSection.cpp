@@ -40,7 +40,7 @@ void SparseSection::showSparsity(const Answer<wire::SparsityT> &answer) {
   std::vector<Row> levels, arrays;
   for (const auto &level : sparsity.levels)
     levels.push_back(
-        {QString("%1  %2").arg(levels.size()).arg(qt(level->expression)),
+        {QString("level %1: %2").arg(levels.size()).arg(qt(level->expression)),
          joined({qt(formatText(*level)),
                  level->size < 0 ? "" : "size " + grouped(level->size)},
                 " · ")});

@@ -8,3 +8,6 @@ irscope_test(NavigationTest QT SOURCES Programs.cpp Viewer.cpp ../shell/User.cpp
 add_dependencies(NavigationTest irscope-engine)
 
 irscope_test(GraphColoursTest QT SOURCES ../Vision.cpp LINK irscope_ui_graph)
+
+irscope_test(BoxesTest QT SOURCES Viewer.cpp ../shell/User.cpp LINK irscope_ui_shell)
+add_dependencies(BoxesTest irscope-engine)

@@ -95,7 +95,7 @@ QString faultOf(const Scene &scene) {
     QRectF inside = card.box.adjusted(1, 1, -1, -1);
     if (scene.cardIndex.within(inside).size() != 1)
       return "cards overlap";
-    if (!scene.lines.index.within(inside).empty())
+    if (card.body != Card::Open && !scene.lines.index.within(inside).empty())
       return "an edge runs through a card";
     if (!scene.labels.index.within(inside).empty() ||
         scene.callout.box.intersects(inside))
@@ -268,9 +268,15 @@ private Q_SLOTS:
   void entersRegionsAndFunctions() {
     Bench bench;
     QVERIFY(bench.open(nested()));
-    QVERIFY(bench.rect("call").isNull());
-    bench.click(firstRowOf(bench.rect("branch")));
+    const Enclosure &then = *std::ranges::find(
+        bench.canvas->scene()->enclosures, "then", &Enclosure::title);
+    bench.click(bench.canvas->mapTo(
+        &bench.panel, bench.canvas->camera()
+                          .transform()
+                          .map(then.box.topLeft() + QPointF(20, 10))
+                          .toPoint()));
     QVERIFY(bench.settle() && bench.isInSight("call"));
+    QVERIFY(bench.rect("branch").isNull());
     bench.click(firstRowOf(bench.rect("call")));
     QVERIFY(bench.settle() && bench.isInSight("negated"));
     QCOMPARE(bench.panel.findChild<QPushButton *>("crumb2")->text(), "helper");
@@ -369,7 +375,8 @@ private Q_SLOTS:
       Bench bench;
       QVERIFY(bench.openFile(folder.filePath(name).toStdString() + ".tflite"));
       const Scene &scene = *bench.canvas->scene();
-      QCOMPARE(scene.cards.size(), scene.frame->after->graphs[0]->ops.size());
+      QCOMPARE(std::ranges::count(scene.cards, 0, &Card::holder),
+               scene.frame->after->graphs[0]->ops.size());
       QCOMPARE(faultOf(scene), "");
     }
   }

@@ -3,3 +3,4 @@ irscope_library(irscope_test_layout PLAIN SOURCES Graphs.cpp Measures.cpp
 
 irscope_test(LayoutTest PLAIN LINK irscope_test_layout)
 irscope_test(OutlineTest PLAIN LINK irscope_test_layout)
+irscope_test(NestsTest PLAIN LINK irscope_test_layout)
