@@ -27,9 +27,18 @@ bool reads(OpOperand &use) {
          op->getNumResults() == 1;
 }
 
+bool writesWhole(OpOperand &use) {
+  Operation *op = use.getOwner();
+  return tf::isOneOf(op, {"tf.AssignVariableOp", "tf.AssignAddVariableOp",
+                          "tf.AssignSubVariableOp"}) &&
+         use.getOperandNumber() == 0 && op->getNumOperands() == 2 &&
+         op->getNumResults() == 0;
+}
+
 class Follower {
 public:
-  explicit Follower(const tf::Library &library) : m_library(library) {}
+  Follower(const tf::Library &library, bool allowsWrites)
+      : m_library(library), m_allowsWrites(allowsWrites) {}
 
   HandleFlow run(ArrayRef<Value> starts) {
     m_flow.handles.insert_range(starts);
@@ -55,6 +64,8 @@ private:
     StringRef kind = op->getName().stripDialect();
     if (reads(use))
       m_flow.reads.push_back(op);
+    else if (m_allowsWrites && writesWhole(use))
+      m_flow.writes.push_back(op);
     else if (isIdentity(op) && op->getNumOperands() == op->getNumResults())
       m_flow.handles.insert(op->getResult(use.getOperandNumber()));
     else if (isa<func::ReturnOp>(op))
@@ -101,6 +112,7 @@ private:
   }
 
   const tf::Library &m_library;
+  bool m_allowsWrites;
   HandleFlow m_flow;
   DenseMap<Operation *, Operation *> m_callers;
   /// What a loop has in the place of a handle, at its start or an iteration's
@@ -159,8 +171,9 @@ SmallVector<Attribute, 2> functionsRunBy(Operation *op) {
   return {op->getAttr("then_branch"), op->getAttr("else_branch")};
 }
 
-HandleFlow followHandles(ArrayRef<Value> starts, const tf::Library &library) {
-  return Follower(library).run(starts);
+HandleFlow followHandles(ArrayRef<Value> starts, const tf::Library &library,
+                         bool allowsWrites) {
+  return Follower(library, allowsWrites).run(starts);
 }
 
 void removeHandles(RewriterBase &rewriter,

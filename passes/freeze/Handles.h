@@ -11,14 +11,17 @@ struct HandleFlow {
   /// Every value that is a handle of the variable.
   llvm::SetVector<mlir::Value> handles;
   std::vector<mlir::Operation *> reads;
-  /// An op that writes to the variable or hides what is done to it, or null.
+  /// The ops that assign, add or subtract a whole value, if they are allowed.
+  std::vector<mlir::Operation *> writes;
+  /// Another op that writes to the variable or hides what is done to it, or
+  /// null.
   mlir::Operation *obstacle = nullptr;
   /// Of the obstacle: "writes to it".
   llvm::StringRef deed;
 };
 
 HandleFlow followHandles(llvm::ArrayRef<mlir::Value> starts,
-                         const tf::Library &library);
+                         const tf::Library &library, bool allowsWrites = false);
 
 /// The functions that a call, an If, a Case or a While runs; else none.
 llvm::SmallVector<mlir::Attribute, 2> functionsRunBy(mlir::Operation *op);

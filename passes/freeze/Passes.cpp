@@ -57,7 +57,8 @@ PassSpec optimizeGlobalTensors() {
 
 PassSpec freezeGlobalTensors() {
   return {"tf-saved-model-freeze-global-tensors",
-          "Replace read-only variables with constants",
+          "Replace read-only variables with constants, and the others with "
+          "TFLite's",
           {},
           [](const PassOptions &) -> std::vector<Phase> {
             return {copySharedFunctions(), freezeVariables()};

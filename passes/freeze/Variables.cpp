@@ -3,6 +3,7 @@
 #include "model/dialect/tfgraph/SavedModelOps.h"
 #include "passes/freeze/Handles.h"
 #include "passes/freeze/Phases.h"
+#include "passes/freeze/State.h"
 #include "passes/rewrite/Recorder.h"
 
 #include "mlir/IR/TypeUtilities.h"
@@ -16,6 +17,7 @@ namespace {
 constexpr StringLiteral kCopyFunction = "copy-shared-function";
 constexpr StringLiteral kMarkReadOnly = "mark-read-only";
 constexpr StringLiteral kFreeze = "freeze-variable";
+constexpr StringLiteral kKeep = "keep-variable";
 constexpr StringLiteral kRemoveFrozen = "remove-frozen-variables";
 
 std::string countOf(size_t variables) {
@@ -161,13 +163,8 @@ template <class T> ElementsAttr scalar(Type element, T value) {
   return DenseElementsAttr::get(RankedTensorType::get({}, element), value);
 }
 
-/// Returns an op that now reads the constant, or null.
-Operation *freezeRead(Operation *read, GlobalTensorOp global,
-                      RewriterBase &rewriter) {
-  rewriter.setInsertionPoint(read);
-  Value value = constantOf(
-      rewriter, locationOfNames(rewriter.getContext(), {global.getSymName()}),
-      *global.getValue());
+/// Returns an op that now reads the variable's `value`, or null.
+Operation *replaceRead(Operation *read, Value value, RewriterBase &rewriter) {
   auto compute = [&](StringRef kind, ValueRange operands,
                      ArrayRef<NamedAttribute> attributes = {}) {
     return rewriter
@@ -211,10 +208,33 @@ Outcome freeze(Variable &variable, const HandleFlow &flow,
   if (!variable.global.getValue())
     return refuse(flow.reads.front(), variable.name() + " has no value");
   Operation *reader = nullptr;
-  for (Operation *read : flow.reads)
-    reader = freezeRead(read, variable.global, rewriter);
+  for (Operation *read : flow.reads) {
+    rewriter.setInsertionPoint(read);
+    Location name = locationOfNames(rewriter.getContext(), {variable.name()});
+    reader = replaceRead(
+        read, constantOf(rewriter, name, *variable.global.getValue()),
+        rewriter);
+  }
   return applied(reader, "Froze " + variable.name() + " into a constant.",
                  "The model only reads it.");
+}
+
+Outcome keep(Variable &variable, const HandleFlow &flow, State &state,
+             RewriterBase &rewriter) {
+  if (!State::canHold(variable.global))
+    return refuse(flow.writes.front(),
+                  variable.name() +
+                      " has no value of a type that TFLite's variables hold");
+  state.initialize(rewriter, variable.global, variable.handles);
+  // Writes come first, since they may take what a read gives.
+  Operation *writer = nullptr;
+  for (Operation *write : flow.writes)
+    writer = state.replaceWrite(rewriter, variable.global, write);
+  for (Operation *read : flow.reads)
+    replaceRead(read, state.read(rewriter, variable.global, read), rewriter);
+  return applied(writer, "Made " + variable.name() + " a variable of TFLite.",
+                 "The model writes to it. It starts from its saved value, and "
+                 "carries over from one run to the next.");
 }
 
 Outcome removeUnread(std::vector<Variable> &variables,
@@ -265,10 +285,16 @@ LogicalResult freezeAll(ModuleOp module, Recorder &recorder) {
   if (variables.empty())
     return success();
   tf::Library library(module);
+  State state(library);
   for (Variable &variable : variables) {
-    HandleFlow flow = followHandles(variable.handles, library);
+    HandleFlow flow =
+        followHandles(variable.handles, library, /*allowsWrites=*/true);
     if (flow.obstacle)
       refuseAt(recorder, kFreeze, flow.obstacle, variable.name(), flow.deed);
+    else if (!flow.writes.empty())
+      recorder.step(kKeep, flow.writes.front(), [&](RewriterBase &rewriter) {
+        return keep(variable, flow, state, rewriter);
+      });
     else if (!flow.reads.empty())
       recorder.step(kFreeze, flow.reads.front(), [&](RewriterBase &rewriter) {
         return freeze(variable, flow, rewriter);
@@ -302,6 +328,8 @@ Phase markReadOnly() {
 
 Phase freezeVariables() {
   return {{{kFreeze.str(), "Replace the reads of a variable with its value"},
+           {kKeep.str(),
+            "Make a variable that the model writes to one of TFLite's"},
            {kRemoveFrozen.str(), "Remove the variables that nothing reads"}},
           freezeAll};
 }

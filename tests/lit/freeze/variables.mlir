@@ -4,8 +4,7 @@
 !t = tensor<f32>
 !h = tensor<!tf_type.resource<tensor<f32>>>
 
-// CHECK-NOT: "read"
-// CHECK: global_tensor{{.*}}is_mutable, sym_name = "written"
+// CHECK-NOT: global_tensor
 // CHECK-NOT: session_initializer
 // CHECK-NOT: @start
 "tf_saved_model.global_tensor"() {is_mutable, sym_name = "read", type = !t, value = dense<2.0> : !t} : () -> ()
@@ -15,25 +14,46 @@ func.func @start() {
   return
 }
 
-// CHECK: func @main(%arg0: tensor<!tf_type.resource<tensor<f32>>> {tf_saved_model.bound_input = @written})
-// CHECK-NEXT: "tf.StatefulPartitionedCall"(%arg0)
+// CHECK: func @main()
+// CHECK-NEXT: "tfl.call_once"() <{session_init_function = "initialize"}>
+// CHECK-NEXT: "tf.StatefulPartitionedCall"()
 func.func @main(%a: !h {tf_saved_model.bound_input = @read}, %b: !h {tf_saved_model.bound_input = @written}) -> !t {
   %0 = "tf.StatefulPartitionedCall"(%a, %b) <{f = @update}> : (!h, !h) -> !t
   return %0 : !t
 }
 
-// CHECK: func private @update(%arg0: tensor<!tf_type.resource<tensor<f32>>>)
+// CHECK: func private @update()
+// CHECK-NEXT: %[[HANDLE:.*]] = "tfl.var_handle"{{.*}}shared_name = "written"
 // CHECK-NEXT: %[[TWO:.*]] = "tf.Const"() <{value = dense<2.0
-// CHECK-NEXT: "tf.AssignAddVariableOp"(%arg0, %[[TWO]])
-// CHECK-NEXT: "tf.ReadVariableOp"(%arg0)
+// CHECK-NEXT: %[[OLD:.*]] = "tfl.read_variable"(%[[HANDLE]])
+// CHECK-NEXT: %[[SUM:.*]] = "tf.AddV2"(%[[OLD]], %[[TWO]])
+// CHECK-NEXT: "tfl.assign_variable"(%[[HANDLE]], %[[SUM]])
+// CHECK-NEXT: "tfl.read_variable"(%[[HANDLE]])
+// CHECK: func @initialize()
+// CHECK: %[[THREE:.*]] = "tf.Const"() <{value = dense<3.0
+// CHECK-NEXT: "tfl.assign_variable"(%{{.*}}, %[[THREE]])
 func.func private @update(%a: !h, %b: !h) -> !t {
   %same = "tf.Identity"(%a) : (!h) -> !h
   %0 = "tf.ReadVariableOp"(%same) : (!h) -> !t
-  // expected-remark @+2 {{mark-read-only: the variable written is not constant: the AssignAddVariableOp writes to it}}
-  // expected-remark @+1 {{freeze-variable: the variable written is not constant}}
+  // expected-remark @+1 {{mark-read-only: the variable written is not constant: the AssignAddVariableOp writes to it}}
   "tf.AssignAddVariableOp"(%b, %0) : (!h, !t) -> ()
   %1 = "tf.ReadVariableOp"(%b) : (!h) -> !t
   return %1 : !t
+}
+
+// -----
+
+!t = tensor<f16>
+!h = tensor<!tf_type.resource<tensor<f16>>>
+"tf_saved_model.global_tensor"() {sym_name = "half", type = !t, value = dense<2.0> : !t} : () -> ()
+"tf_saved_model.global_tensor"() {sym_name = "table", type = !t, value = dense<3.0> : !t} : () -> ()
+
+func.func @not_kept(%x: !t, %a: !h {tf_saved_model.bound_input = @half}, %b: !h {tf_saved_model.bound_input = @table}) {
+  // expected-remark @+1 {{half has no value of a type that TFLite's variables hold}}
+  "tf.AssignVariableOp"(%a, %x) : (!h, !t) -> ()
+  // expected-remark @+1 {{the variable table is not constant: the ResourceScatterAdd writes to it}}
+  "tf.ResourceScatterAdd"(%b, %x, %x) : (!h, !t, !t) -> ()
+  return
 }
 
 // -----
