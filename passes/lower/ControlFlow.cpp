@@ -14,7 +14,8 @@ using namespace mlir;
 namespace irscope::lower {
 namespace {
 
-constexpr StringLiteral kLowerWhile = "lower-while", kLowerIf = "lower-if";
+constexpr StringLiteral kLowerWhile = "lower-while", kLowerIf = "lower-if",
+                        kLowerCase = "lower-case";
 
 bool isLoop(Operation *op) { return tf::isOneOf(op, {"tf.While"}); }
 
@@ -44,16 +45,21 @@ public:
   void run() {
     for (size_t next = 0; next < m_pending.size(); ++next) {
       Operation *op = m_pending[next];
-      m_recorder.step(
-          isLoop(op) ? kLowerWhile : kLowerIf, op,
-          [&](RewriterBase &rewriter) { return lower(op, rewriter); });
+      if (tf::isOneOf(op, {"tf.Case"}))
+        m_recorder.step(kLowerCase, op, [&](RewriterBase &rewriter) {
+          return lowerCase(op, rewriter);
+        });
+      else
+        m_recorder.step(
+            isLoop(op) ? kLowerWhile : kLowerIf, op,
+            [&](RewriterBase &rewriter) { return lower(op, rewriter); });
     }
   }
 
 private:
   void schedule(Operation *root) {
     root->walk([&](Operation *op) {
-      if (tf::isOneOf(op, {"tf.While", "tf.If"}))
+      if (tf::isOneOf(op, {"tf.While", "tf.If", "tf.Case"}))
         m_pending.push_back(op);
     });
   }
@@ -66,14 +72,10 @@ private:
     if (!parts[0] || !parts[1] || (!loops && op->getNumOperands() == 0))
       return refuse(op, "a function that it names is missing");
     SmallVector<Value> inputs(op->getOperands().drop_front(!loops));
-    for (func::FuncOp part : parts) {
-      bool tests = loops && part == parts[0];
-      if (!fit(ValueRange(inputs).getTypes(), part.getArgumentTypes()) ||
-          (!tests && !fit(part.getResultTypes(), op->getResultTypes())))
-        return refuse(op, "its values do not fit " + part.getSymName());
-      if (m_library.isTooLargeToExpand(part))
-        return refuse(op, part.getSymName() + " runs itself, or is too large");
-    }
+    for (func::FuncOp part : parts)
+      if (auto refusal =
+              refuseToRun(op, part, inputs, loops && part == parts[0]))
+        return *refusal;
     if (loops &&
         (!fit(op->getOperandTypes(), op->getResultTypes()) ||
          !fit(parts[0].getArgumentTypes(), parts[1].getArgumentTypes())))
@@ -83,12 +85,7 @@ private:
               : !isOneFlag(op->getOperand(0).getType()))
       return refuse(op, "its condition is not one boolean");
 
-    m_library.count(op, -1);
-    for (func::FuncOp &part : parts)
-      if (!m_library.isUnused(part) || parts[0] == parts[1]) {
-        part = m_library.copy(rewriter, part);
-        schedule(part);
-      }
+    takeOver(op, parts, rewriter);
     rewriter.setInsertionPoint(op);
     OperationState state(op->getLoc(), loops ? "tfl.while" : "tfl.if",
                          loops ? op->getOperands()
@@ -111,6 +108,84 @@ private:
       m_library.erase(rewriter, part);
     return applied(lowered, caption,
                    "The ops of its functions are now its own.");
+  }
+
+  /// A chain of Ifs. The last branch also takes any index that is out of range.
+  Outcome lowerCase(Operation *op, RewriterBase &rewriter) {
+    constexpr size_t kMostBranches = 256;
+    SmallVector<func::FuncOp> parts;
+    if (auto names = op->getAttrOfType<ArrayAttr>("branches"))
+      for (Attribute name : names)
+        parts.push_back(m_library.find(name));
+    if (parts.empty() || llvm::is_contained(parts, func::FuncOp()) ||
+        op->getNumOperands() == 0)
+      return refuse(op, "a function that it names is missing");
+    if (parts.size() > kMostBranches)
+      return refuse(op, "its Ifs would be nested over " + Twine(kMostBranches) +
+                            " deep");
+    Value index = op->getOperand(0);
+    auto scalar = RankedTensorType::get({}, rewriter.getI32Type());
+    if (!fit(index.getType(), scalar) ||
+        !getElementTypeOrSelf(index).isSignlessInteger(32))
+      return refuse(op, "its index is not one i32");
+    ValueRange inputs = op->getOperands().drop_front();
+    for (func::FuncOp part : parts)
+      if (auto refusal = refuseToRun(op, part, inputs, false))
+        return *refusal;
+    if (parts.size() == 1)
+      parts.push_back(parts.front());
+    takeOver(op, parts, rewriter);
+
+    rewriter.setInsertionPoint(op);
+    Operation *outer = nullptr;
+    for (size_t branch = 0; branch + 1 < parts.size(); ++branch) {
+      Location unknown = rewriter.getUnknownLoc();
+      Value number =
+          tf::ConstOp::create(rewriter, unknown, scalar,
+                              DenseElementsAttr::get(scalar, int32_t(branch)));
+      Operation *test =
+          rewriter.create(unknown, rewriter.getStringAttr("tf.Equal"),
+                          {index, number}, scalar.clone(rewriter.getI1Type()));
+      auto choice = tfl::IfOp::create(rewriter, outer ? unknown : op->getLoc(),
+                                      op->getResultTypes(), test->getResult(0));
+      if (outer)
+        tfl::YieldOp::create(rewriter, unknown, choice.getResults());
+      else
+        outer = choice;
+      adopt(parts[branch], choice.getThenRegion(), inputs, rewriter);
+      if (branch + 2 == parts.size())
+        adopt(parts.back(), choice.getElseRegion(), inputs, rewriter);
+      else
+        rewriter.createBlock(&choice.getElseRegion());
+    }
+    std::string caption = "Lowered " + mention(op) + " to a chain of Ifs.";
+    rewriter.replaceOp(op, outer);
+    for (func::FuncOp part : parts)
+      m_library.erase(rewriter, part);
+    return applied(outer, caption,
+                   "TFLite has no Case, so each If tests for one index.");
+  }
+
+  /// With `tests`, `part` is a loop's condition.
+  std::optional<Outcome> refuseToRun(Operation *op, func::FuncOp part,
+                                     ValueRange inputs, bool tests) {
+    if (!fit(inputs.getTypes(), part.getArgumentTypes()) ||
+        (!tests && !fit(part.getResultTypes(), op->getResultTypes())))
+      return refuse(op, "its values do not fit " + part.getSymName());
+    if (m_library.isTooLargeToExpand(part))
+      return refuse(op, part.getSymName() + " runs itself, or is too large");
+    return std::nullopt;
+  }
+
+  /// Makes each of `parts` a function that nothing else runs.
+  void takeOver(Operation *op, MutableArrayRef<func::FuncOp> parts,
+                RewriterBase &rewriter) {
+    m_library.count(op, -1);
+    for (func::FuncOp &part : parts)
+      if (!m_library.isUnused(part) || llvm::count(parts, part) > 1) {
+        part = m_library.copy(rewriter, part);
+        schedule(part);
+      }
   }
 
   /// Moves a function's ops into `region`, to read `inputs` if there are any.
@@ -140,7 +215,8 @@ private:
 
 Phase lowerControlFlow() {
   return {{{kLowerWhile.str(), "Replace a While with TFLite's"},
-           {kLowerIf.str(), "Replace an If with TFLite's"}},
+           {kLowerIf.str(), "Replace an If with TFLite's"},
+           {kLowerCase.str(), "Replace a Case with a chain of TFLite's Ifs"}},
           [](ModuleOp module, Recorder &recorder) {
             Lowering(module, recorder).run();
             return success();

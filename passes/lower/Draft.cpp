@@ -166,8 +166,9 @@ Value Draft::transposed(StringRef kind, Value value, ArrayRef<int64_t> order) {
 }
 
 Value Draft::reshaped(Value value, ArrayRef<int64_t> shape) {
-  if (auto data = plainConstant(value);
-      data && data->size() == elementCount(shape))
+  if (auto data = plainConstant(value); data &&
+                                        !llvm::is_contained(shape, -1) &&
+                                        data->size() == elementCount(shape))
     return constantFor(value, data->reshaped(shape));
   if (auto earlier = value.getDefiningOp<tf::ReshapeOp>())
     value = earlier.getTensor();

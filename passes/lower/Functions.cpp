@@ -57,10 +57,13 @@ void integerRelu(Formula &f, Operation *) {
 
 void selu(Formula &f, Operation *) {
   constexpr double scale = 1.0507009873554805, alpha = 1.6732632423543772;
-  Value below =
-      f.helper("tfl.elu", f.helper("tfl.minimum", {f.x, f.number(0)}));
+  // Not an Elu, which has neither a reference kernel nor a quantized one.
+  Value below = f.arithmetic(
+      "tfl.sub",
+      f.helper("tfl.exp", f.helper("tfl.minimum", {f.x, f.number(0)})),
+      f.number(1));
   f.finish("tfl.add",
-           f.arithmetic("tfl.mul", f.helper("tfl.relu", f.x), f.number(scale)),
+           f.helper("tfl.relu", f.arithmetic("tfl.mul", f.x, f.number(scale))),
            f.arithmetic("tfl.mul", below, f.number(scale * alpha)));
 }
 
@@ -121,7 +124,7 @@ Rewrite expandFunction() {
       .on<tf::SizeOp>(as("the product of its input's sizes", size))
       .on<tf::ReciprocalOp>(as("1 / x", reciprocal))
       .on<tf::ReluOp>(as("max(x, 0)", integerRelu))
-      .on<tf::SeluOp>(as("1.05 relu(x) + 1.76 elu(min(x, 0))", selu))
+      .on<tf::SeluOp>(as("relu(1.05 x) + 1.76 (exp(min(x, 0)) - 1)", selu))
       .on<tf::SoftplusOp>(as("relu(x) + log(exp(-|x|) + 1)", softplus))
       .on<tf::SoftsignOp>(as("x / (|x| + 1)", softsign));
 }

@@ -79,7 +79,7 @@ std::string whyNotLowered(Operation *op) {
   if (kind.starts_with("TensorList"))
     return "TFLite has no tensor lists, and tfl-lower-static-tensor-list has "
            "not lowered this one";
-  if (kind == "While" || kind == "If")
+  if (kind == "While" || kind == "If" || kind == "Case")
     return "tfl-legalize-tf-while lowers it, and has not";
   if (isa<tf::ErfOp, tf::ErfcOp>(op))
     return "TFLite has it only within GELU, which tfl-optimize looks for";

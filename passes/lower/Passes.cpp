@@ -33,7 +33,7 @@ PassSpec tfLayoutOptimization() {
 
 PassSpec legalizeControlFlow() {
   return {"tfl-legalize-tf-while",
-          "Replace While and If with TFLite's, which hold their own ops",
+          "Replace While, If and Case with TFLite's, which hold their own ops",
           {},
           [](const PassOptions &) -> std::vector<Phase> {
             return {lowerControlFlow(),
@@ -80,13 +80,14 @@ PassSpec prepareTf() {
               last.push_back(unrollBatchMatMul());
             last.insert(last.end(),
                         {expandBatchNorm(), expandEinsum(), expandScatter(),
-                         orientMatMul(), spellOutSlice(), widenRfft(),
-                         rearrangeBeforeQuantizing(false), foldFakeQuant()});
+                         orientMatMul(), spellOutSlice(), splitByAxis(),
+                         widenRfft(), rearrangeBeforeQuantizing(false),
+                         foldFakeQuant()});
             // A dilated convolution is recognized only while it is a tf op.
             return {{{unwrapFakeQuant(), removeIdentity(), foldConstants(),
                       fixReshapeTarget(), composeTransposes(),
                       mergeReshapeIntoTranspose(), removeShapeOfFill(),
-                      simplifyXlaOp(), findDilatedConv()}},
+                      simplifyXlaOp(), expandCompound(), findDilatedConv()}},
                     {{mark, foldFakeQuant(), spreadFakeQuant()}},
                     {std::move(last)},
                     lowerConstants(/*lite=*/true),
@@ -107,14 +108,15 @@ PassSpec legalizeTf() {
                 broadcastOperands(), expandFunction(), lowerActivation(),
                 lowerReduction(),    lowerResize(),    lowerArrayOp(),
                 lowerSearch(),       lowerDiagonal(),  lowerRandom(),
-                lowerRecurrent(),    lowerFakeQuant()};
+                lowerRecurrent(),    lowerFakeQuant(), expandCompound()};
             if (!options.get<bool>("run-tfl-runtime-verification"))
               llvm::transform(rewrites, rewrites.begin(), withoutLimits);
             if (!options.get<bool>("preserve-assert-op"))
               rewrites.push_back(removeAssert());
             rewrites.push_back(lowerOther(rewrites));
             rewrites.insert(rewrites.begin(),
-                            {foldConstants(), rearrangeBeforeQuantizing(true)});
+                            {foldConstants(), rearrangeBeforeQuantizing(true),
+                             removeVariableRead()});
             return {{std::move(rewrites)}, lowerConstants(/*lite=*/false)};
           }};
 }

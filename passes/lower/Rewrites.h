@@ -25,6 +25,8 @@ Rewrite removeShapeOfFill();
 Rewrite mergeReshapeIntoTranspose();
 Rewrite expandEinsum();
 Rewrite expandScatter();
+Rewrite expandCompound();
+Rewrite splitByAxis();
 Rewrite orientMatMul();
 Rewrite unrollBatchMatMul();
 Rewrite spellOutSlice();
@@ -48,6 +50,7 @@ Rewrite lowerTensorList();
 Rewrite wrapCustomOp(std::vector<std::string> alsoThese);
 Rewrite unwrapFakeQuant();
 Rewrite separateState();
+Rewrite removeVariableRead();
 
 // Layers.
 Rewrite lowerConv();

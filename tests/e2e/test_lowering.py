@@ -81,6 +81,61 @@ def functions():
     yield "spectrum", lambda x: tf.abs(tf.signal.rfft(x, [4]))
     yield "formulas", lambda x: tf.math.divide_no_nan(tf.math.expm1(x), tf.round(x) * 4)
     yield "size", lambda x: tf.math.log1p(x * x) * tf.cast(tf.size(x), tf.float32)
+    yield "six axes", lambda x: x[None, :, 1:, None, -1, ::-2]
+    yield "reversal", lambda x: tf.reverse(x, [1, -1])
+    yield "selu", tf.nn.selu
+    yield from compounds()
+
+
+def compounds():
+    math, raw = tf.math, tf.raw_ops
+    yield "log of sums", lambda x: tf.reduce_logsumexp(x, 1)
+    yield (
+        "not finite",
+        lambda x: tf.stack(
+            [
+                tf.cast(test(math.log(tf.round(x))), tf.int32)
+                for test in (math.is_nan, math.is_inf, math.is_finite)
+            ]
+        ),
+    )
+    yield "roll", lambda x: tf.roll(x, [1, -7, 4], [1, -1, 2])
+    yield (
+        "bands",
+        lambda x: tf.stack(
+            [tf.linalg.band_part(x, *band) for band in ((-1, 0), (0, -1), (1, 2), (-1, -1))]
+        ),
+    )
+    yield (
+        "zeros win",
+        lambda x: tf.stack(
+            [f(math.rint(x), x * x) for f in (math.xdivy, math.xlogy, math.xlog1py)]
+            + [math.multiply_no_nan(raw.Inv(x=math.rint(x)), math.rint(x))]
+        ),
+    )
+    yield (
+        "gradients",
+        lambda x: tf.stack([f(y=x, dy=x + 1) for f in (raw.TanhGrad, raw.SqrtGrad, raw.RsqrtGrad)]),
+    )
+    yield "bias", lambda x: raw.BiasAddV1(value=x, bias=raw.BiasAddGrad(out_backprop=x))
+    yield (
+        "losses",
+        lambda x: (
+            tf.nn.l2_loss(x)
+            + tf.nn.softmax_cross_entropy_with_logits(x[0] * x[0], x[1])
+            + tf.nn.sparse_softmax_cross_entropy_with_logits(tf.argmin(x[0], -1), x[1])
+        ),
+    )
+    yield "stitch", lambda x: tf.dynamic_stitch([[2, 0, 1], [0]], [x[0], x[1, :1]])
+    yield "ranks", lambda x: math.invert_permutation(tf.argsort(x[0, 0, 0]))
+    yield (
+        "old forms",
+        lambda x: raw.Concat(
+            concat_dim=0, values=[raw.SparseMatMul(a=x[0, 0], b=x[1, 0], transpose_a=True), x[0, 1]]
+        ),
+    )
+    yield "truncation", lambda x: tf.truncatediv(tf.cast(x * 9, tf.int32), 4)
+    yield "unsigned", lambda x: tf.cast(tf.cast(x * x * 9, tf.uint32) + 3, tf.int32)
 
 
 class LoweringTest(ConversionTest):

@@ -8,10 +8,21 @@ namespace {
 
 using namespace shapes;
 
+/// For ops that the dialect does not describe, since they are only expanded.
+bool keepsShape(mlir::Operation *op) {
+  return !op->isRegistered() && op->getNumOperands() > 0 &&
+         op->getNumResults() == 1 &&
+         llvm::isa<mlir::TensorType>(op->getResult(0).getType()) &&
+         llvm::is_contained({"tf.BiasAddV1", "tf.Inv", "tf.InvertPermutation",
+                             "tf.IsFinite", "tf.IsInf", "tf.IsNan",
+                             "tf.MatrixBandPart", "tf.Rint", "tf.Roll"},
+                            op->getName().getStringRef());
+}
+
 MaybeDims resultDims(mlir::Operation *op, unsigned result) {
   if (Rule rule = ruleFor(op->getName().getStringRef()))
     return rule(op, result);
-  if (op->hasTrait<SameShape>())
+  if (op->hasTrait<SameShape>() || keepsShape(op))
     return dimsOf(op->getOperand(0));
   if (op->hasTrait<Pointwise>())
     return pointwiseDims(op);

@@ -29,6 +29,8 @@ Operation *madeBy(Value value, StringRef tfKind, StringRef tflKind) {
 
 /// The BroadcastArgs to whose shape `value` was broadcast, or null.
 Operation *shapeSource(Value value) {
+  while (Operation *cast = madeBy(value, "tfl.quantize", "tfl.dequantize"))
+    value = cast->getOperand(0);
   Operation *broadcast = madeBy(value, "tf.BroadcastTo", "tfl.broadcast_to");
   return broadcast ? madeBy(broadcast->getOperand(1), "tf.BroadcastArgs",
                             "tfl.broadcast_args")

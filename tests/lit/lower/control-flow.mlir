@@ -84,3 +84,34 @@ func.func private @callee(%x: !u) -> !u {
   %0 = "tf.Neg"(%x) : (!u) -> !u
   return %0 : !u
 }
+
+// -----
+
+!t = tensor<2xf32>
+!i = tensor<i32>
+
+// CHECK-LABEL: func.func @switch
+// CHECK: %[[FIRST:.*]] = "tf.Equal"(%arg0,
+// CHECK-NEXT: "tfl.if"(%[[FIRST]])
+// CHECK-NEXT: "tf.Sin"(%arg1)
+// CHECK: %[[SECOND:.*]] = "tf.Equal"(%arg0,
+// CHECK-NEXT: "tfl.if"(%[[SECOND]])
+// CHECK-NEXT: "tf.Neg"(%arg1)
+// CHECK: "tf.Sin"(%arg1)
+// CHECK-NOT: func.func private
+func.func @switch(%index: !i, %x: !t) -> !t {
+  %0 = "tf.Case"(%index, %x) {branches = [@sine, @negation, @sine]} : (!i, !t) -> !t
+  // expected-remark @+1 {{a function that it names is missing}}
+  %1 = "tf.Case"(%index, %x) {branches = []} : (!i, !t) -> !t
+  // expected-remark @+1 {{its index is not one i32}}
+  %2 = "tf.Case"(%x, %index, %x) {branches = [@switch]} : (!t, !i, !t) -> !t
+  return %0 : !t
+}
+func.func private @sine(%x: !t) -> !t {
+  %0 = "tf.Sin"(%x) : (!t) -> !t
+  return %0 : !t
+}
+func.func private @negation(%x: !t) -> !t {
+  %0 = "tf.Neg"(%x) : (!t) -> !t
+  return %0 : !t
+}

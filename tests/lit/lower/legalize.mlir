@@ -81,7 +81,8 @@ func.func @expands(%x: !t, %low: tensor<f32>, %high: tensor<f32>, %count: !i) ->
 // CHECK: %[[SIZE:.*]] = "tfl.abs"(%arg0)
 // CHECK: %[[DIVISOR:.*]] = tfl.add(%[[SIZE]],
 // CHECK: tfl.div %arg0, %[[DIVISOR]]
-// CHECK: %[[BELOW:.*]] = "tfl.elu"
+// CHECK: %[[POWER:.*]] = "tfl.exp"
+// CHECK: %[[BELOW:.*]] = tfl.sub(%[[POWER]],
 // CHECK-DAG: %[[SCALE:.*]] = arith.constant dense<1.0507{{[0-9]*}}>
 // CHECK-DAG: %[[ALPHA:.*]] = arith.constant dense<1.758099{{[0-9]*}}>
 // CHECK-DAG: tfl.mul(%{{.*}}, %[[SCALE]])

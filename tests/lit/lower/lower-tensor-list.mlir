@@ -20,12 +20,27 @@ func.func @write_and_read(%x: !row, %at: !i) -> (!row, tensor<4x3xf32>) {
   return %2, %3 : !row, tensor<4x3xf32>
 }
 
-func.func @refusals(%x: !row, %other: tensor<5xf32>, %open: tensor<?xf32>, %u: !u, %i: !i) -> (!list, !u) {
+// CHECK-LABEL: func.func @grows
+// CHECK: %[[NONE:.*]] = "tf.Fill"{{.*}} -> tensor<0x3xf32>
+// CHECK: %[[ONE:.*]] = "tf.ConcatV2"(%[[NONE]],
+// CHECK: %[[LONGER:.*]] = "tf.Pad"(%[[ONE]],
+// CHECK: %[[ROWS:.*]] = "tf.XlaDynamicUpdateSlice"(%[[LONGER]],
+// CHECK: "tf.Gather"(%[[ROWS]], %arg2)
+func.func @grows(%x: !row, %at: !i, %picks: !s) -> tensor<1x3xf32> {
+  %any = arith.constant dense<-1> : !i
+  %0 = "tf.EmptyTensorList"(%any, %any) : (!i, !i) -> !list
+  %1 = "tf.TensorListPushBack"(%0, %x) : (!list, !row) -> !list
+  %2 = "tf.TensorListSetItem"(%1, %at, %x) {resize_if_index_out_of_bounds = true} : (!list, !i, !row) -> !list
+  %3 = "tf.TensorListGather"(%2, %picks, %any) : (!list, !s, !i) -> tensor<1x3xf32>
+  return %3 : tensor<1x3xf32>
+}
+
+func.func @refusals(%rows: tensor<2x3x?xf32>, %x: !row, %other: tensor<5xf32>, %open: tensor<?xf32>, %u: !u, %i: !i) -> (!list, !u) {
   // expected-remark @+1 {{the list also passes through}}
   %0 = "tf.TensorListReserve"(%i, %i) : (!i, !i) -> !list
-  // expected-remark @+1 {{may lengthen the list}}
-  %1 = "tf.TensorListReserve"(%i, %i) : (!i, !i) -> !list
-  %2 = "tf.TensorListSetItem"(%1, %i, %x) {resize_if_index_out_of_bounds = true} : (!list, !i, !row) -> !list
+  // expected-remark @+1 {{its tensors are joined, and a size after their first is not fixed}}
+  %1 = "tf.TensorListFromTensor"(%rows, %i) : (tensor<2x3x?xf32>, !i) -> !list
+  %2:2 = "tf.TensorListConcatV2"(%1, %i, %i) : (!list, !i, !i) -> (!u, tensor<?xi64>)
   // expected-remark @+1 {{differ in shape or type}}
   %3 = "tf.TensorListReserve"(%i, %i) : (!i, !i) -> !list
   %4 = "tf.TensorListSetItem"(%3, %i, %x) : (!list, !i, !row) -> !list

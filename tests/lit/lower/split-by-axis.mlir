@@ -1,0 +1,26 @@
+// RUN: irscope-opt %s --split-by-axis --explain-refusals --verify-diagnostics | FileCheck %s
+!t = tensor<2x1x3x1x2x2xf32>
+!six = tensor<6xi32>
+!two = tensor<2xi32>
+
+// CHECK-LABEL: func.func @slice
+// CHECK: "tf.StridedSlice"{{.*}} : (tensor<2x3x4xf32>, {{.*}}) -> tensor<2x2x4xf32>
+// CHECK: "tf.Reshape"{{.*}} -> tensor<2x1x2x1x2x2xf32>
+func.func @slice(%x: !t, %computed: !six) -> (tensor<2x1x2x1x2x2xf32>, tensor<*xf32>) {
+  %ones = arith.constant dense<1> : !six
+  %0 = "tf.StridedSlice"(%x, %ones, %ones, %ones) {begin_mask = 59, end_mask = 63} : (!t, !six, !six, !six) -> tensor<2x1x2x1x2x2xf32>
+  // expected-remark @+1 {{TFLite 2.19 slices at most 5 axes}}
+  %1 = "tf.StridedSlice"(%x, %computed, %ones, %ones) : (!t, !six, !six, !six) -> tensor<*xf32>
+  return %0, %1 : tensor<2x1x2x1x2x2xf32>, tensor<*xf32>
+}
+
+// CHECK-LABEL: func.func @reverse
+// CHECK-COUNT-2: "tf.ReverseV2"{{.*}}tensor<1xi32>
+// CHECK-NEXT: "tf.ReverseV2"{{.*}}tensor<2xi32>
+func.func @reverse(%x: !t) -> !t {
+  %apart = arith.constant dense<[0, -1]> : !two
+  %neighbours = arith.constant dense<[-1, 4]> : !two
+  %0 = "tf.ReverseV2"(%x, %apart) : (!t, !two) -> !t
+  %1 = "tf.ReverseV2"(%0, %neighbours) : (!t, !two) -> !t
+  return %1 : !t
+}
