@@ -39,7 +39,9 @@ Outcome dropComputedZero(Operation *op, RewriterBase &rewriter) {
       continue;
     if (activationOf(op) != "NONE")
       return refuse(op, "it also applies " + activationTitle(activationOf(op)));
-    if (!hasFixedShape(x) || x.getType() != op->getResult(0).getType())
+    bool isLikeX = op->getOperand(side).getDefiningOp()->getOperand(0) == x;
+    if (!(hasFixedShape(x) || isLikeX) ||
+        x.getType() != op->getResult(0).getType())
       return refuse(op, "it may also change the tensor's shape");
     if (side == 0 && isa<tfl::SubOp>(op))
       return replaceBy(rewriter, op, "neg", x, "It subtracts from 0.");
@@ -58,8 +60,7 @@ Outcome mergeOffsets(tfl::AddOp add, RewriterBase &rewriter) {
     return NoMatch();
   Value a = inner->constant->get(), b = outer->constant->get();
   std::optional<Shape> shape = broadcastOf(shapeOf(a), shapeOf(b));
-  if (!shape ||
-      (ArrayRef(*shape) != shapeOf(a) && ArrayRef(*shape) != shapeOf(b)))
+  if (!shape)
     return NoMatch();
   if (auto refusal = refuseIfShared(inner->op, add))
     return *refusal;
@@ -76,6 +77,11 @@ Outcome simplifySelect(Operation *op, RewriterBase &rewriter) {
       known && hasFixedShape(result))
     return bypass(op, op->getOperand(*known != 0 ? 1 : 2), rewriter,
                   "Its condition is constant.");
+  if (isa<tfl::SelectV2Op>(op) && numberIn(condition) &&
+      op->getOperand(numberIn(condition) != 0 ? 1 : 2).getType() ==
+          result.getType())
+    return refuseToFollowConverter(op, "remove it for its constant condition",
+                                   "is wrong if an open size is broadcast");
   if (Value opposite = inputOf<tfl::LogicalNotOp>(condition)) {
     rewriter.modifyOpInPlace(op, [&] {
       op->setOperands({opposite, op->getOperand(2), op->getOperand(1)});
@@ -146,7 +152,12 @@ Outcome simplifyComparison(Operation *op, RewriterBase &rewriter) {
 
 Outcome dropIdleReduction(Operation *op, RewriterBase &rewriter) {
   Value x = op->getOperand(0);
-  return bypass(op, hasFixedShape(x) ? x : Value(), rewriter,
+  Shape axes = axesOf(op->getOperand(1), x);
+  bool isIdle = hasFixedShape(x) ||
+                (!axes.empty() && llvm::all_of(axes, [&](int64_t axis) {
+                  return shapeOf(x)[axis] == 1;
+                }));
+  return bypass(op, isIdle ? x : Value(), rewriter,
                 "It reduces only axes of size 1.");
 }
 

@@ -57,12 +57,20 @@ Outcome gatherToSlice(tfl::GatherNdOp op, RewriterBase &rewriter) {
   if (!start || begin.empty())
     return NoMatch();
   begin[0] = *start;
+  if (*start == 0 && op.getType() == op.getParams().getType() &&
+      shapeOf(op.getIndices())[0] == shapeOf(op.getParams())[0])
+    return bypass(op, op.getParams(), rewriter, "It picks every row in order.");
   if (!fitsSlice(op, begin))
     return NoMatch();
   return replaceBySlice(rewriter, op, begin, "It picks neighbouring rows.");
 }
 
 Outcome stridedToSlice(tfl::StridedSliceOp op, RewriterBase &rewriter) {
+  if (auto end = ByConstant::of(madeBy<tfl::AddOp, tfl::SubOp>(op.getEnd()));
+      end && end->input == op.getBegin() && !op.getOffset())
+    return refuseToFollowConverter(
+        op, "take its end as an offset from its start",
+        "is wrong for a subtraction, and when the sum crosses 0");
   Shape begin = readIntegers(op.getBegin()), end = readIntegers(op.getEnd());
   if (op.getBeginMask() || op.getEndMask() || op.getEllipsisMask() ||
       op.getNewAxisMask() || op.getShrinkAxisMask() || op.getOffset() ||
@@ -156,6 +164,18 @@ Outcome fuseOneHotCast(tfl::CastOp cast, RewriterBase &rewriter) {
                    rewriter.getNamedAttr("axis", oneHot->getAttr("axis")));
 }
 
+Outcome refuseLookup(tfl::FullyConnectedOp dense, RewriterBase &) {
+  Operation *oneHot = madeBy<tfl::OneHotOp>(dense.getInput());
+  if (!oneHot || numberIn(oneHot->getOperand(2)) != 1 ||
+      numberIn(oneHot->getOperand(3)) != 0 || !isAbsent(dense.getBias()) ||
+      activationOf(dense) != "NONE" ||
+      !getElementTypeOrSelf(oneHot->getOperand(0)).isInteger(32))
+    return NoMatch();
+  return refuseToFollowConverter(dense,
+                                 "make a lookup of it and " + mention(oneHot),
+                                 "fails on an index that is out of range");
+}
+
 /// The first k of the top n  ->  the top k.
 Outcome lowerK(tfl::TopKV2Op top, RewriterBase &rewriter) {
   SmallVector<Operation *> slices(top->getUsers());
@@ -209,7 +229,8 @@ Rewrite simplifyIndexing() {
 Rewrite fuseOneHot() {
   return Rewrite{"fuse-one-hot", "Make one op of a one-hot encoding spelt out"}
       .on<tfl::EqualOp>(recognizeOneHot)
-      .on<tfl::CastOp>(fuseOneHotCast);
+      .on<tfl::CastOp>(fuseOneHotCast)
+      .on<tfl::FullyConnectedOp>(refuseLookup);
 }
 
 Rewrite shrinkTopK() {

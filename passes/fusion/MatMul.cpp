@@ -266,7 +266,13 @@ bool isBareProduct(tfl::FullyConnectedOp dense) {
 /// dense(x, yᵀ)  ->  x y, unless y comes from weights.
 Outcome convertFromDense(tfl::FullyConnectedOp dense, RewriterBase &rewriter) {
   Value y = beforeSwap(dense.getFilter());
-  if (!y || !isBareProduct(dense) || isWeights(y))
+  if (!y || isWeights(y))
+    return NoMatch();
+  if (isAbsent(dense.getBias()) && activationOf(dense) != "NONE")
+    return refuseToFollowConverter(dense, "make a matrix product of it",
+                                   "loses its " +
+                                       activationTitle(activationOf(dense)));
+  if (!isBareProduct(dense))
     return NoMatch();
   Value source = y;
   while (Operation *op = madeBy<tfl::ReshapeOp, tfl::SplitOp>(source))

@@ -66,6 +66,12 @@ Outcome replaceBy(mlir::RewriterBase &rewriter, mlir::Operation *op,
 /// unless that has the type of its result.
 Outcome bypass(mlir::Operation *op, mlir::Value value,
                mlir::RewriterBase &rewriter, const llvm::Twine &why);
+/// A refusal of what the converter would do (`deed`), since it changes results.
+inline Outcome refuseToFollowConverter(mlir::Operation *op,
+                                       const llvm::Twine &deed,
+                                       const llvm::Twine &harm) {
+  return refuse(op, "the converter would " + deed + ", which " + harm);
+}
 /// op(earlier(x))  ->  earlier(op(x)), where `op` now reads `operands` and
 /// gives `between`. `setting`, if any, is the new second operand of `earlier`.
 Outcome moveAhead(mlir::RewriterBase &rewriter, mlir::Operation *op,

@@ -41,6 +41,44 @@ Outcome moveUnaryAhead(Operation *op, RewriterBase &rewriter) {
                    move->getOperand(0).getType(), kWhyAhead);
 }
 
+/// Whether two such Reshapes pair up the same elements as their inputs do, even
+/// if an open size is 1 in only one of them.
+bool broadcastsAlike(Value reshaped) {
+  Operation *reshape = reshaped.getDefiningOp();
+  if (hasFixedShape(reshape->getOperand(0)))
+    return hasFixedShape(reshaped);
+  auto around = [](ArrayRef<int64_t> shape) -> Shape {
+    if (llvm::count_if(shape, ShapedType::isDynamic) != 1)
+      return {};
+    ArrayRef<int64_t> before = shape.take_until(ShapedType::isDynamic);
+    return {elementCount(before),
+            elementCount(shape.drop_front(before.size() + 1))};
+  };
+  Shape sizes = around(shapeOf(reshaped));
+  return !sizes.empty() && sizes == around(shapeOf(reshape->getOperand(0)));
+}
+
+/// f(reshape(dense(x)), c)  ->  reshape(f(dense(x), c as one row))
+Outcome moveToDense(Operation *op, RewriterBase &rewriter) {
+  std::optional<ByConstant> arithmetic = ByConstant::of(op);
+  Value x = arithmetic ? inputOf<tfl::ReshapeOp>(arithmetic->input) : Value();
+  if (!x || !x.getDefiningOp<tfl::FullyConnectedOp>() || !hasFixedShape(x) ||
+      !arithmetic->input.hasOneUse() || !isF32(x) || !isUnquantized(op))
+    return NoMatch();
+  Value old = arithmetic->constant->get();
+  ArrayRef<int64_t> sizes = shapeOf(old), moved = shapeOf(arithmetic->input);
+  std::optional<Tensor> data = readConstant(old);
+  if (!data || sizes.size() < 2 || sizes != moved.take_back(sizes.size()) ||
+      shapeOf(x).take_back() != ArrayRef(data->size()) ||
+      std::max(shapeOf(x).size(), moved.size()) > kHighestRank)
+    return NoMatch();
+  SmallVector<Value> operands(2, x);
+  operands[arithmetic->constant->getOperandNumber()] =
+      createConstant(rewriter, old.getLoc(), data->reshaped({data->size()}));
+  return moveAhead(rewriter, op, arithmetic->input.getDefiningOp(), operands,
+                   resultFor(op, operands), kWhyAhead);
+}
+
 /// f(reshape(x), c) and f(reshape(x), reshape(y))  ->  reshape(f(x, …))
 Outcome moveBinaryAhead(Operation *op, RewriterBase &rewriter) {
   std::optional<ByConstant> arithmetic = ByConstant::of(op);
@@ -57,12 +95,11 @@ Outcome moveBinaryAhead(Operation *op, RewriterBase &rewriter) {
       if (shape != shapeOf(x).take_back(shape.size()) ||
           shape != shapeOf(moved).take_back(shape.size()) ||
           std::max(shapeOf(x).size(), shapeOf(moved).size()) > kHighestRank)
-        return NoMatch();
+        return moveToDense(op, rewriter);
       operands.push_back(operand);
     } else if (source && source.getType() == x.getType() &&
                operand.getType() == moved.getType() &&
-               (operand == moved ||
-                (hasFixedShape(x) && hasFixedShape(moved))) &&
+               (operand == moved || broadcastsAlike(operand)) &&
                llvm::all_equal(operand.getUsers())) {
       operands.push_back(source);
     } else {
@@ -206,7 +243,8 @@ Outcome pickFirst(Operation *op, Operation *convert, RewriterBase &rewriter) {
 
 Outcome gatherBeforeCast(tfl::GatherOp gather, RewriterBase &rewriter) {
   Value x = inputOf<tfl::CastOp>(gather.getParams());
-  if (!x || !(isF32(x) || getElementTypeOrSelf(x).isSignlessInteger()))
+  if (!x || !(isF32(x) || getElementTypeOrSelf(x).isSignlessInteger() ||
+              getElementTypeOrSelf(x).isUnsignedInteger(8)))
     return NoMatch();
   return pickFirst(gather, gather.getParams().getDefiningOp(), rewriter);
 }

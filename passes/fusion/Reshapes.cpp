@@ -210,9 +210,13 @@ Outcome moveNextToLayer(Operation *op, RewriterBase &rewriter) {
     return *refusal;
   Value result = op->getResult(0);
   if (!isF32(result) || !isF32(layer->result()) ||
-      result.getType() != reshape.getType() ||
       (constant && constant->dtype() != DType::F32))
-    return refuse(op, "it does not keep the tensor's shape, in float32");
+    return refuse(op,
+                  "it does not work in float32, so it cannot join " +
+                      mention(layer->op) + " exactly",
+                  false, "Fold it in the float model, before quantizing.");
+  if (result.getType() != reshape.getType())
+    return refuse(op, "it also changes the tensor's shape");
 
   if (constant && constant->rank() > 1)
     setConstant(rewriter, *arithmetic->constant,

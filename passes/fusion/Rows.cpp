@@ -34,10 +34,9 @@ Value beforeReshape(Value value) {
 }
 
 /// The x of which `value` is the `Reduce` of each row, ready to broadcast.
-template <class Reduce> Value rowsReducedBy(Value value) {
-  if (!value)
-    return {};
-  Value reduced = beforeReshape(value);
+/// With `reduced`, `value` is a function of that, and only gives the shape.
+template <class Reduce> Value rowsReducedBy(Value value, Value reduced = {}) {
+  reduced = beforeReshape(reduced ? reduced : value);
   if (auto floor = ByConstant::of(madeBy<tfl::MaximumOp>(reduced));
       floor && std::is_same_v<Reduce, tfl::ReduceMaxOp> &&
       floor->keepsShape() &&
@@ -75,9 +74,10 @@ Outcome recognizeSoftmax(tfl::DivOp div, RewriterBase &rewriter) {
 
 /// x − log(sum(exp(x)))  ->  log_softmax(x)
 Outcome recognizeLogSoftmax(tfl::SubOp sub, RewriterBase &rewriter) {
-  Value powers = rowsReducedBy<tfl::SumOp>(inputOf<tfl::LogOp>(sub.getRhs()));
-  if (activationOf(sub) != "NONE" ||
-      inputOf<tfl::ExpOp>(powers) != sub.getLhs())
+  Value total = inputOf<tfl::LogOp>(beforeReshape(sub.getRhs()));
+  if (!total || activationOf(sub) != "NONE" ||
+      inputOf<tfl::ExpOp>(rowsReducedBy<tfl::SumOp>(sub.getRhs(), total)) !=
+          sub.getLhs())
     return NoMatch();
   if (auto refusal = refuseIfShared(sub.getRhs().getDefiningOp(), sub))
     return *refusal;
@@ -125,25 +125,41 @@ bool isSquareOf(Value value, Value x) {
 /// x / sqrt(sum(x²)), x × rsqrt(sum(x²))  ->  l2_normalization(x)
 Outcome recognizeL2(Operation *op, RewriterBase &rewriter) {
   // TFLite's kernel divides by no less than 1e-6.
-  constexpr double kLargestEpsilon = 1.001e-12;
+  constexpr double kLargestEpsilon = 1.001e-12, kConvertersLargest = 1e-3;
   bool divides = isa<tfl::DivOp>(op);
   for (unsigned side = 0; side < (divides ? 1 : 2); ++side) {
     Value x = op->getOperand(side), scale = op->getOperand(1 - side);
     Value root = beforeReshape(scale);
+    auto outer = ByConstant::of(madeBy<tfl::AddOp, tfl::MaximumOp>(root));
+    root = outer ? outer->input : root;
     Value total =
         divides ? inputOf<tfl::SqrtOp>(root) : inputOf<tfl::RsqrtOp>(root);
     auto guard = ByConstant::of(madeBy<tfl::AddOp, tfl::MaximumOp>(total));
     Operation *sum = madeBy<tfl::SumOp>(guard ? guard->input : total);
     if (!sum || !isF32(x) || !isSquareOf(sum->getOperand(0), x) ||
-        !reducesLastAxis(sum) || !hasOneForEachRow(scale, x) ||
         shapeOf(x).size() > 4 || activationOf(op) != "NONE")
       continue;
-    if (guard && std::abs(numberIn(guard->constant->get()).value_or(1)) >
-                     kLargestEpsilon)
-      return refuse(guard->op,
-                    "its epsilon is over the 1e-12 of TFLite's "
-                    "L2Normalization, so short rows would come out larger",
-                    true);
+    if (!reducesLastAxis(sum) && !shapeOf(x).empty() &&
+        axesOf(sum->getOperand(1), x).size() == shapeOf(x).size())
+      return refuseToFollowConverter(
+          op, "make an L2Normalization of it",
+          "normalizes each row and not the whole tensor");
+    if (!reducesLastAxis(sum) || !hasOneForEachRow(scale, x))
+      continue;
+    for (const std::optional<ByConstant> &each : {guard, outer}) {
+      double epsilon =
+          each ? std::abs(numberIn(each->constant->get()).value_or(1)) : 0;
+      bool isLength = divides && each && each->input == root;
+      if ((isLength ? epsilon * epsilon : epsilon) > kLargestEpsilon)
+        return refuse(
+            each->op,
+            Twine("its epsilon is over the 1e-12 of TFLite's "
+                  "L2Normalization, so short rows would come out larger") +
+                (epsilon < kConvertersLargest
+                     ? "; the converter would fuse it anyway"
+                     : ""),
+            true);
+    }
     return replaceBy(rewriter, op, "l2_normalization", x,
                      "The ops up to it divide each row by its length.");
   }

@@ -27,7 +27,7 @@ func.func @refusals(%x: !rows, %w: !w, %b: none, %shape: tensor<3xi32>) -> (!hea
   %2 = "tfl.add"(%1, %c) <#none> : (!heads, tensor<2xf32>) -> !heads
   %3 = "tfl.fully_connected"(%x, %w, %b) <#dense> : (!rows, !w, none) -> !rows
   %4 = "tfl.reshape"(%3, %shape) : (!rows, tensor<3xi32>) -> !heads
-  // expected-remark @+1 {{it does not keep the tensor's shape, in float32}}
+  // expected-remark @+1 {{it also changes the tensor's shape}}
   %5 = "tfl.relu"(%4) : (!heads) -> tensor<*xf32>
   return %2, %5 : !heads, tensor<*xf32>
 }

@@ -119,6 +119,12 @@ Node Idioms::normalization(const Node &input) {
   auto axis = [&] { return oneIn(6) ? 0 : lastAxis(x); };
   if (oneIn(3)) {
     x = binary("add", x, scalar(1));
+    if (oneIn(3))
+      return binary(
+          "div", x,
+          binary(oneIn(2) ? "add" : "maximum",
+                 unary("sqrt", reduce("sum", unary("square", x), axis())),
+                 about(1e-12f)));
     Node total =
         binary(oneIn(2) ? "add" : "maximum",
                reduce("sum", unary("square", x), axis()), about(1e-12f));
@@ -128,6 +134,10 @@ Node Idioms::normalization(const Node &input) {
   if (oneIn(2))
     x = binary("sub", x, reduce("reduce_max", x, axis()));
   Node powers = unary("exp", x), total = reduce("sum", powers, axis());
+  if (oneIn(3)) {
+    Node flat = reshape(total, {elementCount(total.shape)});
+    return binary("sub", x, reshape(unary("log", flat), total.shape));
+  }
   return oneIn(2) ? binary("div", powers, total)
                   : binary("sub", x, unary("log", total));
 }
@@ -170,7 +180,14 @@ Node Idioms::product(const Node &x) {
 Node Idioms::oddDense(const Node &x) {
   int64_t k = x.shape.back();
   Node matrix = rows(x);
-  switch (between(0, 6)) {
+  switch (between(0, 7)) {
+  case 6: {
+    Node heads = reshape(dense(matrix, weights({6, k}), bias(6)),
+                         {matrix.shape[0], 2, 3});
+    Node bounds = weights(oneIn(4) ? Shape{2, 1} : Shape{2, 3});
+    return oneIn(2) ? binary("maximum", heads, bounds)
+                    : binary("sub", bounds, heads);
+  }
   case 0:
     return dense(reduce("sum", x, lastAxis(x)), weights({3, 1}), none());
   case 1:
@@ -261,7 +278,9 @@ Node Idioms::identity(const Node &x) {
              unary("cast", flag), pick<float>({0, 1, 0.5f})),
         x, scalar(2));
   case 4:
-    return binary("add", binary("add", unary("cast", x), about(1)),
+    return binary("add",
+                  binary("add", unary("cast", x),
+                         oneIn(2) ? about(1) : weights(withLast(x.shape, 1))),
                   weights({x.shape.back()}));
   default:
     Node twice =
