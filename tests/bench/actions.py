@@ -54,7 +54,11 @@ GRAPH_TOUR: dict[str, Action] = {
     "side-by-side": each("key", "3", "2"),
     "groups": each("key", "G", "Shift+G"),
     "text": each("key", "4", "Left", "2"),
-    "findings": each("panel", "findings", "steps"),
+    "findings": lambda window: [
+        window.do("panel", "findings"),
+        window.do("key", "Right"),
+        window.do("panel", "steps"),
+    ],
     "export": each("export", "out.tflite"),
     "search": each("search", "r", "relu", "op:add", "^block.*_1$"),
 }

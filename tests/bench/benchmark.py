@@ -30,7 +30,9 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
     add("models", type=folder, help="the size ladder, and MobileNetV2's SavedModel")
-    add("rows", nargs="*", default=["*"], help="names or patterns, such as 'open-*'; by default all")
+    add(
+        "rows", nargs="*", default=["*"], help="names or patterns, such as 'open-*'; by default all"
+    )
     add("--list", action="store_true", help="print the rows' names")
     add("--bin", type=folder, default=BUILD / "bin", help="irscope's programs")
     add("--scratch", type=Path, default=BUILD / "bench", help="keeps the generated inputs")
@@ -41,7 +43,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--playwright", type=folder, help="where `npm install playwright-core` was run")
     add("--tensorflow", type=folder, help="a conda environment with TensorFlow 2.19.1")
     add("--shape", action="append", choices=shapes.SHAPES, help="scale this shape; by default all")
-    add("--cpu", action="store_true", help="scale commands, and count stalls, by CPU time")
+    add("--cpu", action="store_true", help="judge growth and stalls by CPU time")
     arguments = parser.parse_intermixed_args()
     has_browser = arguments.netron or arguments.model_explorer
     if (has_browser or arguments.tensorflow) and not arguments.tools:
@@ -68,13 +70,13 @@ def main() -> int:
         arguments.tensorflow,
     )
     scale = scaling.Scaling(inputs, tuple(arguments.shape or shapes.SHAPES), arguments.cpu)
-    tables = {
-        ratios.HEADER: list(ratios.lines(inputs, peers, arguments.dump)),
-        scaling.COMMAND_HEADER: list(scale.command_lines()),
-        scaling.WINDOW_HEADER: list(scale.window_lines()),
-        scaling.SESSION_HEADER: list(scale.session_lines()),
-    }
-    names = [line.name for lines in tables.values() for line in lines]
+    tables = [
+        ("Beside the peers", ratios.HEADER, list(ratios.lines(inputs, peers, arguments.dump))),
+        ("Growth of the commands", scaling.COMMAND_HEADER, list(scale.command_lines())),
+        ("Growth and stalls in the window", scaling.WINDOW_HEADER, list(scale.window_lines())),
+        ("Memory over a session", scaling.SESSION_HEADER, list(scale.session_lines())),
+    ]
+    names = [line.name for _, _, lines in tables for line in lines]
     for pattern in arguments.rows:
         if not any(fnmatch(name, pattern) for name in names):
             sys.exit(f"no row is called {pattern}; see --list")
@@ -83,8 +85,8 @@ def main() -> int:
         print(*chosen, sep="\n")
         return 0
     are_whole = [
-        print_table(header, (line for line in lines if line.name in chosen))
-        for header, lines in tables.items()
+        print_table(title, header, (line for line in lines if line.name in chosen))
+        for title, header, lines in tables
     ]
     return 0 if all(are_whole) else 1
 

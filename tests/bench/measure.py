@@ -10,12 +10,12 @@ import statistics
 import subprocess
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 Word = str | int | float | Path
-CAP_SECONDS = 60
+CAP_SECONDS = 30
 SAMPLING_SECONDS = 0.002
 
 
@@ -31,15 +31,23 @@ class Cost:
     is_capped: bool = False
 
 
-def memory_mib(pid: int) -> float:
-    """The proportional set size of a process and its descendants, so shared pages count once."""
+def family_total(pid: int, amount: Callable[[int], float]) -> float:
+    """A sum over a process and its descendants."""
     total = 0.0
     with contextlib.suppress(OSError, IndexError):  # It may end meanwhile.
-        total += int(Path(f"/proc/{pid}/smaps_rollup").read_text().split("Pss:")[1].split()[0])
-        total /= 1024
+        total += amount(pid)
         for children in Path(f"/proc/{pid}/task").glob("*/children"):
-            total += sum(memory_mib(int(child)) for child in children.read_text().split())
+            total += sum(family_total(int(child), amount) for child in children.read_text().split())
     return total
+
+
+def own_mib(pid: int) -> float:
+    """The proportional set size, so that shared pages count once."""
+    return int(Path(f"/proc/{pid}/smaps_rollup").read_text().split("Pss:")[1].split()[0]) / 1024
+
+
+def own_cpu_seconds(pid: int) -> float:
+    return time.clock_gettime(~pid << 3 | 2)  # What Linux's clock_getcpuclockid gives.
 
 
 @contextlib.contextmanager
@@ -71,7 +79,7 @@ def once(*words: Word, with_memory: bool = False, cpu: bool = False) -> Cost:
                 if time.perf_counter() > deadline:
                     return Cost(CAP_SECONDS, peak or None, is_capped=True)
                 if with_memory:
-                    peak = max(peak, memory_mib(process.pid))
+                    peak = max(peak, family_total(process.pid, own_mib))
                 time.sleep(SAMPLING_SECONDS)
         seconds = clock() - start
         # diff, explain and bisect exit with 1 when they find something.
@@ -101,6 +109,8 @@ class Answer:
     busy_stall: float
     step: str
     zoom: float
+    # Of the window and its engines.
+    cpu: float
 
 
 class Window:
@@ -111,18 +121,23 @@ class Window:
 
     def do(self, *words: Word) -> Answer:
         assert self._process.stdin and self._process.stdout
+        start = family_total(self._process.pid, own_cpu_seconds)
         print(*words, sep="\t", file=self._process.stdin, flush=True)
         if not select.select([self._process.stdout], [], [], CAP_SECONDS)[0]:
             raise Failure(f"{words[0]} took over {CAP_SECONDS} s")
         if not (line := self._process.stdout.readline()):
             raise Failure(f"the window ended at {words[0]}")
-        return Answer(**json.loads(line))
+        return Answer(
+            **json.loads(line), cpu=family_total(self._process.pid, own_cpu_seconds) - start
+        )
 
     def memory_mib(self) -> float:
-        return memory_mib(self._process.pid)
+        return family_total(self._process.pid, own_mib)
 
 
 @contextlib.contextmanager
 def window() -> Iterator[Window]:
-    with started(("bench-window",), stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    quiet = {**os.environ, "QT_LOGGING_RULES": "*.warning=false"}
+    with started(("bench-window",), env=quiet, **pipes) as process:
         yield Window(process)

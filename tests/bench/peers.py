@@ -67,7 +67,8 @@ class Peers:
         graph = self.inputs.scratch / "graphs" / f"{model.stem}.json"
         if not graph.exists():
             python = self.tensorflow_folder / "bin/python"
-            once(python, self.tools / "peers/export_graphs.py", graph.parent, model)
+            exporter = self.tools / "peers/export_graphs.py"
+            subprocess.run([python, exporter, graph.parent, model], capture_output=True, check=True)
         figures = self._browse("model-explorer", self.explorer_folder, graph, "--layout-only")
         return self._browser_cost(figures, "open_layout_s")
 

@@ -67,7 +67,9 @@ class Row:
         return [self._text(ours), *peer, ", ".join(ratios), ", ".join(goals), met]
 
     def _text(self, cost: Cost) -> str:
-        memory = f", {memory_text(cost.mib)}" if self.smaller and cost.mib else ""
+        memory = (
+            f", {memory_text(cost.mib)}" if (self.smaller or not self.faster) and cost.mib else ""
+        )
         return "over " * cost.is_capped + time_text(cost.seconds) + memory
 
 
@@ -86,7 +88,10 @@ def opening_rows(inputs: Inputs, peers: Peers) -> Iterator[Row]:
         ours, theirs = partial(opened, model), partial(peers.netron, model, key)
         return Row(f"open-{name}", f"Open {title}", ours, peer, theirs, **goals)
 
-    for name, title in ("mobilenet_v2", "MobileNetV2, 65 ops"), ("nasnet_mobile", "NASNet, 571 ops"):
+    for name, title in (
+        ("mobilenet_v2", "MobileNetV2, 65 ops"),
+        ("nasnet_mobile", "NASNet, 571 ops"),
+    ):
         yield row(f"{name}-cold", title, inputs.ladder(name), "cold_s", faster=5)
         yield row(name, title, inputs.ladder(name), faster=2)
     yield row("2k", "2,000 ops", inputs.ladder("transformer_2k_local_mask"), faster=10)
@@ -114,7 +119,9 @@ def window_rows(inputs: Inputs, peers: Peers) -> Iterator[Row]:
             return Cost(actions.median_frame(action(driver, count)))
 
     def state_in_netron(model: Path) -> Cost | None:
-        return peers.netron(inputs.converted(f"{model.stem}_float.tflite", model, "--pipeline=float"))
+        return peers.netron(
+            inputs.converted(f"{model.stem}_float.tflite", model, "--pipeline=float")
+        )
 
     for size in 2, 10, 50:
         model = inputs.ladder(f"transformer_{size}k")
@@ -133,7 +140,9 @@ def window_rows(inputs: Inputs, peers: Peers) -> Iterator[Row]:
     yield Row("step-mobilenet", title, ours, "Netron, opening that state", theirs, 20)
     ours = partial(median_of, actions.toggles, inputs.saved_model, 10)
     title = "Toggle a rewrite on MobileNetV2"
-    yield Row("toggle", title, ours, "TensorFlow, converting", lambda: peers.tensorflow("float"), 20)
+    yield Row(
+        "toggle", title, ours, "TensorFlow, converting", lambda: peers.tensorflow("float"), 20
+    )
 
 
 def inference(model: Path) -> Cost:
@@ -157,16 +166,22 @@ def mobilenet_rows(inputs: Inputs, peers: Peers) -> Iterator[Row]:
 
     debugger = "QuantizationDebugger", partial(peers.tensorflow, "debugger", "run_only_s")
     ours = run("compare", "int8", "--samples=1")
-    yield Row("compare-errors", "Convert, and each tensor's error on 100 samples", ours, *debugger, 3)
+    yield Row(
+        "compare-errors", "Convert, and each tensor's error on 100 samples", ours, *debugger, 3
+    )
     ours = run("compare", "int8", "--samples=16")
     yield Row("compare-ranking", "The same, and rank the causes on 16", ours, *debugger, 0.5)
 
-    for mode, name, kernels, peer, goal in (
-        ("float", "mobilenet_v2", "xnnpack", "TFLite, XNNPACK", 1),
-        ("int8", "mobilenet_v2_int8", "reference", "TFLite, exact kernels", 25),
-        ("int8-xnnpack", "mobilenet_v2_int8", "xnnpack", "TFLite, XNNPACK", None),
+    floats = inputs.ladder("mobilenet_v2")
+    # With random weights, TFLite's exact int8 kernel aborts at the final softmax.
+    quantize = "--pipeline=int8", "--data", inputs.images(), "--fix=float@#64"
+    integers = inputs.converted("mobilenet_v2_int8.tflite", floats, *quantize)
+    for mode, model, kernels, peer, goal in (
+        ("float", floats, "xnnpack", "TFLite, XNNPACK", 1),
+        ("int8", integers, "reference", "TFLite, exact kernels", 25),
+        ("int8-xnnpack", integers, "xnnpack", "TFLite, XNNPACK", None),
     ):
-        model, title = inputs.ladder(name), f"Run MobileNetV2 in {mode.split('-')[0]}, 2 threads"
+        title = f"Run MobileNetV2 in {mode.split('-')[0]}, 2 threads"
         ours, theirs = partial(inference, model), partial(peers.tflite, model, kernels)
         yield Row(f"run-{mode}", title, ours, peer, theirs, goal)
 
@@ -188,6 +203,10 @@ def compiler_rows(inputs: Inputs, peers: Peers, dump: Path | None) -> Iterator[R
     theirs = partial(peers.reference_opt, text, "-tfl-optimize")
     title = "`irscope-opt -tfl-optimize`, 10,000 ops"
     yield Row("opt", title, ours, "TensorFlow's own pass", theirs, 2)
+
+    for name, title in ("transformer_50k", "50,000 ops"), ("weights_1gb", "1 GiB of weights"):
+        ours = partial(irscope, "explain", inputs.ladder(name))
+        yield Row(f"explain-{name}", f"`explain` {title}", ours)
 
     if dump:
         cat = "`cat` of its files", cache(partial(command, "cat", *sorted(dump.rglob("*.mlir"))))

@@ -55,7 +55,9 @@ class Scaling:
     shapes: tuple[str, ...]
     cpu: bool
 
-    def _grow(self, what: str, sizes: tuple[int, int], words: Callable[[int], list[Word]]) -> Growth:
+    def _grow(
+        self, what: str, sizes: tuple[int, int], words: Callable[[int], list[Word]]
+    ) -> Growth:
         return Growth(what, *(once(*words(size), with_memory=True, cpu=self.cpu) for size in sizes))
 
     @staticmethod
@@ -100,7 +102,9 @@ class Scaling:
     def _by_steps(self, template: str) -> list[str]:
         def words(count: int) -> list[Word]:
             passes = f"{UPSTREAM_PIPELINE}{',canonicalize' * (count - 13)}"
-            return self._words(template, MODEL=partial(self.inputs.loops, 20), PASSES=lambda: passes)
+            return self._words(
+                template, MODEL=partial(self.inputs.loops, 20), PASSES=lambda: passes
+            )
 
         return self._command_cells([self._grow("steps", (20, 200), words)])
 
@@ -138,7 +142,8 @@ class Scaling:
         with window() as driver:
             for name, action in tour.items():
                 answers = action(driver)
-                cost = Cost(max(each.settled for each in answers), driver.memory_mib())
+                seconds = max(each.cpu if self.cpu else each.settled for each in answers)
+                cost = Cost(seconds, driver.memory_mib())
                 answers.append(driver.do("rest", actions.REST_SECONDS))
                 stalls = [each.busy_stall if self.cpu else each.stall for each in answers]
                 results[name] = cost, max(stalls)
@@ -154,7 +159,9 @@ class Scaling:
             }
         growths, stalls = [], []
         for what, pair in models.items():
-            costs, pair_stalls = zip(*(self._toured(axis, each)[name] for each in pair), strict=True)
+            costs, pair_stalls = zip(
+                *(self._toured(axis, each)[name] for each in pair), strict=True
+            )
             growths.append(Growth(what, *costs))
             stalls += pair_stalls
         slowest = max(growths, key=lambda each: each.time)

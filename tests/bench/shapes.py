@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Writes models of awkward shapes, of any size, as MLIR text.
 
-    shapes.py unet|wide|functions|regions|irregular|loops OPS > model.mlir
+shapes.py unet|wide|functions|regions|irregular|loops OPS > model.mlir
 """
 
 import math

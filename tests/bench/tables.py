@@ -23,12 +23,12 @@ def memory_text(mib: float) -> str:
     return f"{mib:,.0f} MiB"
 
 
-def print_table(header: Sequence[str], lines: Iterable[Line]) -> bool:
+def print_table(title: str, header: Sequence[str], lines: Iterable[Line]) -> bool:
     """Returns whether every line could be measured."""
     is_whole = True
     for index, line in enumerate(lines):
         if index == 0:
-            print(f"\n| {' | '.join(header)} |\n|{'---|' * len(header)}")
+            print(f"\n### {title}\n\n| {' | '.join(header)} |\n|{'---|' * len(header)}")
         try:
             cells = line.measure()
         except Failure as failure:
