@@ -14,7 +14,7 @@ namespace irscope {
 namespace {
 
 constexpr size_t kLongestDetail = 160, kLongestAttribute = 24;
-constexpr size_t kMostAttributes = 3;
+constexpr size_t kMostAttributes = 2;
 
 bool isNamePart(char each) {
   return llvm::isAlnum(each) || StringRef("_$.-#").contains(each);
@@ -192,13 +192,18 @@ std::string Spelling::operandsOf(Operation *op) {
 
 std::string Spelling::attributesOf(Operation *op) {
   std::vector<std::string> parts;
-  for (NamedAttribute named : allAttributes(op)) {
+  DictionaryAttr attributes = allAttributes(op);
+  // Among several, a bare number would say nothing.
+  bool isAlone = llvm::count_if(attributes, std::not_fn(isBookkeeping)) == 1;
+  for (NamedAttribute named : attributes) {
     StringRef text = keywordOf(m_descriptions.attribute(named.getValue()).text);
     if (named.getName() == SymbolTable::getSymbolAttrName())
       parts.insert(parts.begin(), "@" + text.str());
     else if (!text.empty() && text.size() <= kLongestAttribute &&
              !isBookkeeping(named) && parts.size() < kMostAttributes)
-      parts.push_back(text.str());
+      parts.push_back(isAlone || llvm::isAlpha(text[0]) || text[0] == '@'
+                          ? text.str()
+                          : named.getName().str() + " " + text.str());
   }
   return llvm::join(parts, ", ");
 }
