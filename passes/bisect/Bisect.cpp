@@ -3,6 +3,7 @@
 #include "model/wire/Describe.h"
 #include "passes/bisect/Divergence.h"
 #include "passes/bisect/Rounding.h"
+#include "passes/bisect/Scores.h"
 #include "passes/tune/Passes.h"
 
 namespace irscope {
@@ -63,21 +64,30 @@ private:
                                   "step " + wire::stepText(later.step));
   }
 
+  bool isQuantizing(const Known &known) {
+    return preparesQuantization(m_timeline.step(known.step.pass())) ||
+           quantizes(m_good->state->capture().snapshot,
+                     known.state->capture().snapshot);
+  }
+
   /// Against the last good state. Throws when it cannot be run.
   wire::StepCheckT judge(const Known &known, bool mayQuantize) {
     std::unique_ptr<Duet> duet = duetOf(*m_good, known);
-    Measurement measured(*duet);
+    Measurement measured(*duet, scoresOf(*duet));
     measured.advance(m_samples);
     m_found.samples = measured.samplesDone();
     wire::StepCheckT check{.pass = known.step.pass(),
                            .sqnrDb = measured.sqnrDb()};
-    if (mayQuantize && measured.relativeNoise() > kFloatNoise &&
-        (preparesQuantization(m_timeline.step(check.pass)) ||
-         quantizes(m_good->state->capture().snapshot,
-                   known.state->capture().snapshot)))
-      check.verdict = Verdict::Quantizes;
-    else if (exceedsRounding(*duet, measured))
+    if (mayQuantize && worstNoise(measured) > kReorderingNoise &&
+        isQuantizing(known)) {
+      bool isWrong = !preparesQuantization(m_timeline.step(check.pass)) &&
+                     findMiscomputed(*duet, measured);
+      check.verdict = isWrong ? Verdict::Differs : Verdict::Quantizes;
+    } else if (exceedsRounding(*duet, measured)) {
       check.verdict = Verdict::Differs;
+      if (measured.relativeNoise() <= kReorderingNoise)
+        check.sqnrDb = decibels(worstNoise(measured));
+    }
     return check;
   }
 
@@ -118,21 +128,21 @@ private:
         .pass = pass, .verdict = Verdict::Unchecked, .reason = error.what()};
   }
 
-  std::optional<bool> differs(wire::StepId step) try {
-    return judge(fetch(step), /*mayQuantize=*/false).verdict ==
-           Verdict::Differs;
+  std::optional<bool> differs(wire::StepId step, bool mayQuantize) try {
+    return judge(fetch(step), mayQuantize).verdict == Verdict::Differs;
   } catch (const Error &) {
     return std::nullopt;
   }
 
   void blame(unsigned pass) {
     wire::StepId good = m_good->step;
+    bool mayQuantize = isQuantizing(fetch({pass, 0}));
     uint32_t bad = m_timeline.step(pass).rewrites.size();
     std::vector<uint32_t> open(bad ? bad - 1 : 0);
     std::iota(open.begin(), open.end(), 1);
     while (!open.empty()) {
       auto middle = open.begin() + open.size() / 2;
-      std::optional<bool> isBad = differs({pass, *middle});
+      std::optional<bool> isBad = differs({pass, *middle}, mayQuantize);
       if (!isBad) {
         open.erase(middle);
       } else if (*isBad) {
@@ -146,7 +156,7 @@ private:
     m_found.culprit = std::make_unique<wire::CulpritT>(
         wire::CulpritT{.step = {pass, bad}, .lastGood = good});
     findDivergence(*duetOf(fetch(good), fetch({pass, bad})), m_samples,
-                   *m_found.culprit);
+                   mayQuantize, *m_found.culprit);
   }
 
   Timeline &m_timeline;

@@ -1,8 +1,9 @@
 #include "passes/bisect/Divergence.h"
 
-#include "model/dialect/common/Constants.h"
 #include "model/wire/Describe.h"
 #include "passes/bisect/Rounding.h"
+#include "passes/bisect/Scores.h"
+#include "passes/compare/Diagnosis.h"
 
 namespace irscope::bisection {
 namespace {
@@ -51,55 +52,38 @@ std::string sentenceOf(const Described &was, const Described &is,
   return text;
 }
 
-/// An op that replaced another has no partner by identity, but its readers
-/// show which tensor it stands for. In the order of the later function.
-std::vector<TensorPair> pairsOf(const Duet &duet) {
-  std::vector<TensorPair> known = pairTensors(duet).tensors, all;
-  llvm::DenseMap<mlir::Value, TensorPair> byLater;
-  for (const TensorPair &pair : known)
-    byLater[pair.later] = pair;
-  auto isConstantValue = [](mlir::Value value) {
-    return value.getDefiningOp() && isConstantOp(value.getDefiningOp());
-  };
-  auto infer = [&](mlir::Value was, mlir::Value is) {
-    if (was.getType() == is.getType() && !isConstantValue(was) &&
-        !isConstantValue(is))
-      byLater.try_emplace(is, TensorPair{was, is});
-  };
-  for (const TensorPair &pair : known)
-    if (mlir::Operation *was = pair.earlier.getDefiningOp(),
-        *is = pair.later.getDefiningOp();
-        was && is && was->getName() == is->getName())
-      for (auto [earlier, later] :
-           llvm::zip(was->getOperands(), is->getOperands()))
-        infer(earlier, later);
-  for (auto [output, partner] : llvm::enumerate(duet.outputPartners()))
-    if (partner >= 0)
-      infer(duet.earlier().output(partner), duet.later().output(output));
-  duet.later().state->module().walk([&](mlir::Operation *op) {
-    for (mlir::Value result : op->getResults())
-      if (auto found = byLater.find(result); found != byLater.end())
-        all.push_back(found->second);
+/// The tensors that `op` and the functions that it calls compute theirs from.
+void addSources(mlir::Operation *op, llvm::SetVector<mlir::Value> &into) {
+  op->walk([&](mlir::Operation *inner) {
+    into.insert_range(inner->getOperands());
+    inner->getAttrDictionary().walk([&](mlir::SymbolRefAttr name) {
+      auto callee =
+          mlir::SymbolTable::lookupNearestSymbolFrom<mlir::func::FuncOp>(inner,
+                                                                         name);
+      if (callee && !callee.isExternal())
+        into.insert_range(
+            callee.getBody().back().getTerminator()->getOperands());
+    });
   });
-  return all;
 }
 
-} // namespace
-
-void findDivergence(const Duet &duet, size_t samples, wire::CulpritT &culprit) {
-  Measurement measured(duet, pairsOf(duet));
-  measured.advance(samples);
+/// A tensor that a correct rewrite gave another meaning differs too, but its
+/// readers do not. So the one to blame has a differing path to an output.
+std::optional<Miscomputed> firstToDiffer(const Duet &duet,
+                                         const Measurement &outputs) {
+  Measurement measured(duet, pairTensors(duet).tensors);
+  measured.advance(outputs.samplesDone());
   const std::vector<ErrorSum> &errors = measured.sums().tensors;
-  // A tensor that a correct rewrite gave another meaning differs too, but its
-  // readers do not. So the one to blame has a differing path to an output.
   double floor =
-      std::max(kFloatNoise, std::min(measured.relativeNoise(), 1.0) * 1e-4);
+      std::max(kReorderingNoise, std::min(worstNoise(outputs), 1.0) * 1e-4);
   llvm::DenseMap<mlir::Value, size_t> pairOf;
   for (auto [index, pair] : llvm::enumerate(measured.pairs()))
     pairOf[pair.later] = index;
   llvm::SetVector<mlir::Value> reached;
   for (size_t output = 0; output < duet.outputPartners().size(); ++output)
     reached.insert(duet.later().output(output));
+  for (const TensorPair &scores : outputs.pairs())
+    reached.insert(scores.later);
   size_t first = SIZE_MAX;
   for (size_t next = 0; next < reached.size(); ++next) {
     mlir::Value value = reached[next];
@@ -109,19 +93,44 @@ void findDivergence(const Duet &duet, size_t samples, wire::CulpritT &culprit) {
       first = std::min(first, pair->second);
     }
     if (mlir::Operation *producer = value.getDefiningOp())
-      producer->walk([&](mlir::Operation *op) {
-        reached.insert(op->operand_begin(), op->operand_end());
-      });
+      addSources(producer, reached);
   }
-  if (first == SIZE_MAX) {
+  if (first == SIZE_MAX)
+    return std::nullopt;
+  return Miscomputed{measured.pairs()[first], errors[first]};
+}
+
+} // namespace
+
+void findDivergence(const Duet &duet, size_t samples, bool quantizes,
+                    wire::CulpritT &culprit) {
+  Measurement outputs(duet, scoresOf(duet));
+  outputs.advance(samples);
+  std::optional<Miscomputed> found =
+      quantizes ? findMiscomputed(duet, outputs) : std::nullopt;
+  if (!found)
+    found = firstToDiffer(duet, outputs);
+  if (!found) {
     culprit.message = "The outputs differ, and no earlier tensor that both "
                       "states have does.";
     return;
   }
-  const TensorPair &pair = measured.pairs()[first];
-  Described was(duet.earlier(), pair.earlier), is(duet.later(), pair.later);
+  mlir::Value earlier = uncast(found->tensor.earlier),
+              later = uncast(found->tensor.later);
+  if (!later.getDefiningOp())
+    later = found->tensor.later;
+  Described was(duet.earlier(), earlier), is(duet.later(), later);
   culprit.tensor = is.port;
-  culprit.message = sentenceOf(was, is, errors[first]);
+  culprit.message = sentenceOf(was, is, found->error);
+  if (was.maker == is.maker)
+    culprit.message +=
+        contrastOps(earlier.getDefiningOp(), later.getDefiningOp());
+  if (quantizes)
+    culprit.message +=
+        " The step also quantizes, but rounding does not explain that.";
+  else if (outputs.relativeNoise() <= kReorderingNoise)
+    culprit.message += " On these samples it shows in the scores before the "
+                       "last activation, but hardly in the outputs.";
 }
 
 } // namespace irscope::bisection

@@ -6,8 +6,8 @@
 namespace irscope::bisection {
 
 /// Fills in the culprit's tensor and message: where two states first compute
-/// other values, and how.
+/// other values, and how. If the step `quantizes`, rounding does not count.
 void findDivergence(const comparison::Duet &duet, size_t samples,
-                    wire::CulpritT &culprit);
+                    bool quantizes, wire::CulpritT &culprit);
 
 } // namespace irscope::bisection

@@ -99,7 +99,7 @@ private:
   }
 
   std::optional<Diagnosis> clipped() const {
-    if (m_rounding.clippingNoise * 2 <= m_all.noise)
+    if (m_group.fixedBy || m_rounding.clippingNoise * 2 <= m_all.noise)
       return std::nullopt;
     return say(isa<BlockArgument>(uncast(m_tensor)) ? "input-range"
                                                     : "clipping",
@@ -165,7 +165,8 @@ private:
   std::optional<Diagnosis> unusedRange() const {
     Range range = rangeOfGrid(m_grid);
     float low = std::min(m_all.min, 0.0f), high = std::max(m_all.max, 0.0f);
-    if (range.max - range.min < kFarWider * (high - low) || low == high)
+    if (m_group.fixedBy || low == high ||
+        range.max - range.min < kFarWider * (high - low))
       return std::nullopt;
     Diagnosis found = say(
         "unused-range",
@@ -184,7 +185,9 @@ private:
     if (!outliers || decibels(m_rounding.error.relativeNoise()) > kFineDb)
       return std::nullopt;
     auto [fewest, most] = std::ranges::minmax(
-        llvm::map_to_vector(outliers->others, [&](const Channel &channel) {
+        llvm::map_to_vector(outliers->others, [&](Channel channel) {
+          // A channel that hardly varies still needs the levels up to it.
+          channel.merge({.min = 0, .max = 0});
           return levelsUsed(channel, m_grid);
         }));
     return say("outlier-channel",

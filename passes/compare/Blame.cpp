@@ -3,6 +3,7 @@
 #include "model/dialect/common/Constants.h"
 #include "model/kernels/Parallel.h"
 #include "passes/calibrate/InPlace.h"
+#include "passes/fusion/Layer.h"
 #include "passes/inspect/Site.h"
 #include "passes/quant/Casts.h"
 
@@ -22,13 +23,16 @@ static bool runsOtherOps(Operation *op) {
 }
 
 Value quantizedOnTheFly(Operation *op) {
-  if (!op || op->getNumOperands() < 2 || op->getNumResults() == 0 ||
-      !isFloatTensor(op->getResult(0)) || !isFloatTensor(op->getOperand(0)))
+  if (!op || op->getNumOperands() < 2 || op->getNumResults() == 0)
+    return {};
+  std::optional<Layer> layer = Layer::of(op);
+  Value input = layer ? layer->input->get() : op->getOperand(0);
+  if (!isFloatTensor(op->getResult(0)) || !isFloatTensor(input))
     return {};
   bool hasIntegerWeights = llvm::any_of(op->getOperands(), [](Value operand) {
     return constantAttr(operand) && quantizationOf(operand);
   });
-  return hasIntegerWeights ? op->getOperand(0) : Value();
+  return hasIntegerWeights ? input : Value();
 }
 
 /// What one sample shows.
@@ -52,7 +56,7 @@ Blame::Blame(const Duet &duet, const Pairing &pairing)
       laterOutputs.push_back(duet.later().output(index));
     }
   m_earlierBench.emplace(duet.earlier().interpreter, earlierOutputs);
-  if (isRounded(duet.earlier().state->module()) ||
+  if (computesInIntegers(duet.earlier().state->module()) ||
       !isRounded(duet.later().state->module()))
     return;
   m_weights = roundedWeights(duet, pairing);
@@ -62,6 +66,46 @@ Blame::Blame(const Duet &duet, const Pairing &pairing)
   m_twinBench.emplace(*m_twin, laterOutputs);
   addActivations();
   addWeights();
+  m_areBothRounded = isRounded(duet.earlier().state->module());
+  if (m_areBothRounded)
+    dropSharedRoundings(pairing);
+}
+
+void Blame::dropSharedRoundings(const Pairing &pairing) {
+  constexpr double kSameDb = 80;
+  DenseMap<Value, SmallVector<Value>> quantizedAs;
+  for (const TensorPair &pair : pairing.tensors)
+    if (quantizationOf(pair.later)) {
+      quantizedAs[uncast(pair.earlier)].push_back(pair.later);
+      // What reads it in the later state reads it rounded.
+      if (!pair.isRepeated && !quantizationOf(m_partners.at(pair.earlier)))
+        m_partners[pair.earlier] = pair.later;
+    }
+  DenseSet<Value> shared;
+  m_duet.earlier().run(
+      m_duet.inputsAt(0).earlier, [&](Value value, const Tensor &tensor) {
+        if (value == uncast(value))
+          return;
+        Tensor numbers = numbersOf(tensor);
+        for (Value later : quantizedAs.lookup(uncast(value))) {
+          Quantization grid = *quantizationOf(later);
+          ErrorSum error;
+          error.add(numbers, roundedTo(numbers, grid));
+          // Rounding anew would leave a twelfth of a squared step.
+          if (error.whole().noise * 100 <=
+              double(numbers.size()) * std::pow(grid.scales[0], 2))
+            shared.insert(later);
+        }
+      });
+  m_sharedRoundings = std::erase_if(m_suspects, [&](const Suspect &suspect) {
+    if (suspect.kind == Suspect::Weights)
+      return m_roundings.at(suspect.tensors[0]).error.sqnrDb() > kSameDb &&
+             llvm::all_of(suspect.tensors, [&](Value value) {
+               return m_roundings.at(value).error.sqnrDb() > kSameDb / 2;
+             });
+    return llvm::any_of(suspect.tensors,
+                        [&](Value value) { return shared.contains(value); });
+  });
 }
 
 void Blame::makeTwin() {
@@ -162,9 +206,9 @@ LocalErrors Blame::arithmeticErrors(const Duet::Inputs &inputs,
       actual[value] = tensor;
   });
   Interpreter::Changes rounded;
-  for (const Suspect &suspect : m_suspects)
-    if (suspect.kind == Suspect::Weights)
-      rounded.insert_range(faultOf(suspect));
+  for (const RoundedWeights &weights : m_weights)
+    rounded.insert_range(
+        faultOf({.kind = Suspect::Weights, .weights = &weights}));
   return m_twinBench->localErrors(start, actual, std::move(rounded), true);
 }
 
@@ -172,8 +216,9 @@ LocalErrors Blame::differences(const Duet::Inputs &inputs,
                                Bench::Effect &residual) const {
   Tensors seen, actual;
   auto keep = [&](Value value, const Tensor &tensor) { seen[value] = tensor; };
-  std::vector<Tensor> is = m_twin ? orThrow(m_twin->run(inputs.real, keep))
-                                  : m_duet.later().run(inputs.later, keep),
+  std::vector<Tensor> is = m_twin && !m_areBothRounded
+                               ? orThrow(m_twin->run(inputs.real, keep))
+                               : m_duet.later().run(inputs.later, keep),
                       was = m_duet.earlier().run(inputs.earlier);
   double worst = 0;
   for (auto [index, partner] : llvm::enumerate(m_duet.outputPartners()))
@@ -188,8 +233,18 @@ LocalErrors Blame::differences(const Duet::Inputs &inputs,
   for (auto [earlier, later] : m_partners)
     if (seen.contains(later))
       actual[earlier] = seen[later];
+  // With no twin for the earlier state, it takes on the later one's roundings.
+  Interpreter::Changes rounded;
+  for (const RoundedWeights &weights : m_weights)
+    for (const RoundedWeights::Constant &constant : weights.constants)
+      if (m_areBothRounded && constant.original && constant.partner &&
+          isFloatTensor(constant.partner))
+        rounded[constant.partner] = [&](const Tensor &) {
+          return constant.rounded();
+        };
   return m_earlierBench->localErrors(m_earlierBench->start(inputs.earlier),
-                                     actual, Interpreter::Changes(), false);
+                                     actual, std::move(rounded),
+                                     m_areBothRounded);
 }
 
 Blame::Findings Blame::examine(size_t sample) const {
@@ -238,7 +293,8 @@ void Blame::absorb(const Findings &findings) {
     if (!runsOtherOps(value.getDefiningOp()))
       noteLocal(Suspect::Arithmetic, value, error);
   for (const auto &[value, error] : findings.differences)
-    noteLocal(Suspect::Difference, value, error);
+    if (!m_areBothRounded || !findings.arithmetic.contains(m_partners[value]))
+      noteLocal(Suspect::Difference, value, error);
   if (m_residual.empty())
     m_residual = findings.residual;
   else
@@ -350,6 +406,11 @@ std::vector<std::string> Blame::notes() const {
     notes.push_back("Weights and activations are blamed together, since the "
                     "model cannot be run in float: " +
                     m_twinFailure + ".");
+  if (m_sharedRoundings)
+    notes.push_back("Both states round " + std::to_string(m_sharedRoundings) +
+                    " of the weights and activations alike, so those are no "
+                    "cause. An integer kernel still puts some values a step "
+                    "away from the float one's, which is not ranked.");
   auto undone = llvm::find_if(m_suspects, [&](const Suspect &suspect) {
     return isUndoneLater(suspect);
   });

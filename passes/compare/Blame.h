@@ -63,6 +63,9 @@ public:
   bool isUnpaired(mlir::Value value) const {
     return m_unpaired.contains(value);
   }
+  /// Whether a Difference is known not to come from rounding.
+  bool tellsRoundingApart() const { return m_twin.has_value(); }
+  bool areBothRounded() const { return m_areBothRounded; }
   /// Sentences on what the ranking leaves out.
   std::vector<std::string> notes() const;
 
@@ -72,6 +75,9 @@ private:
   void makeTwin();
   void addWeights();
   void addActivations();
+  /// A rounding that the earlier state has too, as after training with fake
+  /// quantization, makes no difference between them.
+  void dropSharedRoundings(const Pairing &pairing);
   Findings examine(size_t sample) const;
   void absorb(const Findings &findings);
   void noteLocal(Suspect::Kind kind, mlir::Value value,
@@ -88,10 +94,13 @@ private:
   const Duet &m_duet;
   ScaleGroups m_groups;
   std::vector<RoundedWeights> m_weights;
-  /// Absent unless only the later state is rounded.
+  /// Absent unless the later state is rounded, and the earlier computes in
+  /// float.
   std::optional<Interpreter> m_twin;
   std::optional<Bench> m_twinBench, m_earlierBench;
   std::string m_twinFailure;
+  bool m_areBothRounded = false;
+  size_t m_sharedRoundings = 0;
   /// The later partners of earlier tensors.
   llvm::DenseMap<mlir::Value, mlir::Value> m_partners;
 

@@ -168,7 +168,33 @@ Diagnosis diagnoseArithmetic(const Blame &blame, const Suspect &suspect) {
           {"float"}};
 }
 
-/// What tells two ops of one kind apart, as sentences.
+Diagnosis diagnoseDifference(const Blame &blame, const Suspect &suspect) {
+  Value tensor = suspect.tensors[0];
+  Operation *op = uncast(tensor).getDefiningOp();
+  Channel was = suspect.local.whole(), is = suspect.reversed.whole();
+  std::string partner = called(suspect.earlier), place = "here";
+  if (op)
+    for (Value operand : op->getOperands())
+      if (Operation *before = operand.getDefiningOp();
+          before && blame.isUnpaired(operand))
+        place = "here, or before it at " + mention(before) +
+                ", which has no partner";
+  std::string message = formatv(
+      "The difference begins {0}. From the same inputs, it agrees with {1} "
+      "only to {2}.",
+      place, partner == called(tensor) ? "its partner" : partner,
+      decibelText(suspect.local.sqnrDb()));
+  if (suspect.local.sqnrDb() < 20 && rangeText(was) != rangeText(is))
+    message += formatv(
+        " Its values ran from {0}, and now run from {1}{2}.", rangeText(was),
+        rangeText(is),
+        was.min == 0 && is.min < 0 ? ", as if a ReLU were missing" : "");
+  message += contrastOps(uncast(suspect.earlier).getDefiningOp(), op);
+  return {"difference", tensor, {}, message};
+}
+
+} // namespace
+
 std::string contrastOps(Operation *was, Operation *is) {
   constexpr size_t kLongestValue = 40;
   if (!was || !is || was->getName() != is->getName() ||
@@ -201,33 +227,6 @@ std::string contrastOps(Operation *was, Operation *is) {
   }
   return text;
 }
-
-Diagnosis diagnoseDifference(const Blame &blame, const Suspect &suspect) {
-  Value tensor = suspect.tensors[0];
-  Operation *op = uncast(tensor).getDefiningOp();
-  Channel was = suspect.local.whole(), is = suspect.reversed.whole();
-  std::string partner = called(suspect.earlier), place = "here";
-  if (op)
-    for (Value operand : op->getOperands())
-      if (Operation *before = operand.getDefiningOp();
-          before && blame.isUnpaired(operand))
-        place = "here, or before it at " + mention(before) +
-                ", which has no partner";
-  std::string message = formatv(
-      "The difference begins {0}. From the same inputs, it agrees with {1} "
-      "only to {2}.",
-      place, partner == called(tensor) ? "its partner" : partner,
-      decibelText(suspect.local.sqnrDb()));
-  if (suspect.local.sqnrDb() < 20 && rangeText(was) != rangeText(is))
-    message += formatv(
-        " Its values ran from {0}, and now run from {1}{2}.", rangeText(was),
-        rangeText(is),
-        was.min == 0 && is.min < 0 ? ", as if a ReLU were missing" : "");
-  message += contrastOps(uncast(suspect.earlier).getDefiningOp(), op);
-  return {"difference", tensor, {}, message};
-}
-
-} // namespace
 
 Diagnosis diagnose(const Blame &blame, const Suspect &suspect) {
   switch (suspect.kind) {

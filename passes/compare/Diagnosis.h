@@ -25,6 +25,9 @@ struct Diagnosis {
 
 constexpr const char *kRecalibrate = "recalibrate";
 
+/// What tells two ops of one kind apart, as sentences that each follow a space.
+std::string contrastOps(mlir::Operation *was, mlir::Operation *is);
+
 Diagnosis diagnose(const Blame &blame, const Suspect &suspect);
 /// The part of it for a suspect of that kind.
 Diagnosis diagnoseActivations(const Blame &blame, const Suspect &suspect);

@@ -15,7 +15,7 @@ namespace irscope::comparison {
 namespace {
 
 bool isCastOrRange(Operation *op) {
-  return op && (isQuantizingCast(op) || statsRange(op));
+  return op && (isQuantizingCast(op) || statsRange(op) || isFakeQuant(op));
 }
 
 /// What one run shows of a state's tensors.
@@ -26,6 +26,8 @@ struct Probe {
     size_t order = 0, times = 0;
     /// Integers with no scale are not comparable with real values.
     bool isReal = false;
+    /// A few of its values, which tell it from another tensor of its shape.
+    SmallVector<float, 0> sample;
   };
 
   Probe(const Side &side, ArrayRef<Tensor> inputs, bool findsAxes) {
@@ -40,8 +42,13 @@ struct Probe {
       sighting.order = seen.size();
       sighting.shape = tensor.shape();
       sighting.isReal = isFloat(tensor.dtype()) || tensor.quantization();
+      Tensor numbers = numbersOf(tensor);
       if (findsAxes)
-        sighting.axis = ChannelAxis::of(numbersOf(tensor));
+        sighting.axis = ChannelAxis::of(numbers);
+      constexpr int64_t kSampleSize = 61;
+      for (int64_t i = 0; i < kSampleSize && numbers.size() > 0; ++i)
+        sighting.sample.push_back(
+            numbers.values<float>()[i * numbers.size() / kSampleSize]);
     });
   }
 
@@ -66,6 +73,7 @@ public:
     pairByIdentity();
     pairByFusedName();
     pairBoundary();
+    pairByReaders();
     return collect();
   }
 
@@ -83,6 +91,7 @@ private:
     if (!partner || m_was.seen[partner].order < m_was.seen[was].order)
       partner = was;
     m_absorbed.insert(was);
+    m_offers.emplace_back(was, is);
   }
 
   void pairByIdentity() {
@@ -132,6 +141,51 @@ private:
       m_partners[input.value] = inputs[partner].value;
   }
 
+  /// Infinite unless both were seen, with one shape.
+  double distance(Value was, Value is) const {
+    const auto *earlier = m_was.seen.find(was), *later = m_is.seen.find(is);
+    if (earlier == m_was.seen.end() || later == m_is.seen.end() ||
+        !areAlike(earlier->second.shape, later->second.shape))
+      return INFINITY;
+    double sum = 0;
+    for (auto [a, b] : llvm::zip(earlier->second.sample, later->second.sample))
+      sum += std::pow(double(a) - b, 2);
+    return sum;
+  }
+
+  /// An op that replaced another has no partner by identity, and one that moved
+  /// past another has the wrong one. Its reader's partner shows which tensor it
+  /// stands for.
+  void pairByReaders() {
+    constexpr double kFarNearer = 100;
+    SmallVector<std::pair<Value, Value>> implied;
+    for (Value result : llvm::make_first_range(m_is.seen)) {
+      Value partner = m_partners.lookup(result);
+      Operation *is = uncast(result).getDefiningOp(),
+                *was = partner ? uncast(partner).getDefiningOp() : nullptr;
+      if (was && is && was->getName() == is->getName() &&
+          was->getNumOperands() == is->getNumOperands())
+        for (auto [earlier, later] :
+             llvm::zip(was->getOperands(), is->getOperands()))
+          implied.emplace_back(uncast(earlier), uncast(later));
+    }
+    DenseMap<Value, Value> claimed;
+    auto takeIfNearer = [&](Value was, Value is) {
+      if (distance(was, is) * kFarNearer < distance(m_partners.lookup(is), is))
+        m_partners[is] = was;
+    };
+    for (auto [was, is] : implied) {
+      takeIfNearer(was, is);
+      if (m_partners.lookup(is) == was)
+        claimed[was] = is;
+    }
+    // An op that seemed to have absorbed such a tensor's has not.
+    for (auto [was, is] : m_offers)
+      if (Value rival = claimed.lookup(uncast(m_partners.lookup(is)));
+          rival && rival != uncast(is))
+        takeIfNearer(was, is);
+  }
+
   Pairing collect() {
     Pairing pairing;
     DenseSet<Value> taken;
@@ -175,9 +229,17 @@ private:
   DenseMap<Value, Value> m_partners;
   /// The earlier values whose ops went into a later one.
   DenseSet<Value> m_absorbed;
+  /// Each earlier value, with the later one that it was a candidate for.
+  std::vector<std::pair<Value, Value>> m_offers;
 };
 
 } // namespace
+
+bool isFakeQuant(Operation *op) {
+  StringRef kind = op->getName().getStringRef();
+  return op->getNumOperands() > 0 && op->getNumResults() == 1 &&
+         (kind == "tfl.fake_quant" || kind.starts_with("tf.FakeQuantWith"));
+}
 
 Value uncast(Value value) {
   // The bound is for graph regions, in which ops may form a cycle.

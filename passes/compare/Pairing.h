@@ -27,9 +27,11 @@ struct Pairing {
 };
 
 /// Pairs the tensors that the first sample computes, by their ops' identities.
-/// An op that absorbed others stands for the last of them.
+/// An op that absorbed others stands for the last of them, and one that
+/// replaced another for the tensor that its reader used to read.
 Pairing pairTensors(const Duet &duet);
 
+bool isFakeQuant(mlir::Operation *op);
 /// The tensor that `value` is a quantized or dequantized form of, or a range
 /// for; else itself.
 mlir::Value uncast(mlir::Value value);

@@ -88,6 +88,7 @@ Reporter::Reporter(const Duet &duet, const Pairing &pairing,
     : m_duet(duet), m_pairing(pairing), m_measurement(measurement),
       m_blame(blame), m_isFile(isFile),
       m_preset(presetLike(duet, pairing, blame)),
+      m_fixable(duet.earlier().function, m_preset),
       m_earlierBytes(bytesOf(*duet.earlier().state)),
       m_laterBytes(bytesOf(shown)) {
   addPlaces(*duet.earlier().state, *duet.earlier().state);
@@ -227,14 +228,11 @@ void Reporter::suggest(const Diagnosis &diagnosis, const Suspect &suspect,
       for (Value subject : subjectsOfFix(kind, diagnosis, suspect)) {
         std::string name = subject ? nameForFix(subject) : "";
         bool hasRange = kind == "clip" && !diagnosis.clipRange.empty();
-        isPossible &= !name.empty() && (widens || fix.entries.empty());
+        isPossible &= !name.empty() && (widens || fix.entries.empty()) &&
+                      m_fixable.allows(kind, subject);
         fix.entries.push_back(kind + "@" + name +
                               (hasRange ? "=" + diagnosis.clipRange : ""));
       }
-    if (kind == "equalize" && llvm::any_of(suspect.tensors, [&](Value value) {
-          return isAtBoundary(uncast(value));
-        }))
-      isPossible = false;
     if (isPossible)
       cause.fixes.push_back(
           std::make_unique<wire::SuggestedFixT>(std::move(fix)));
@@ -327,7 +325,10 @@ void Reporter::addCauses(wire::LossReportT &report) const {
   double total = 0;
   for (const Blame::Verdict &verdict : ranking)
     total += verdict.isTried ? verdict.noise : 0;
-  std::vector<std::unique_ptr<wire::LossCauseT>> inputs, others;
+  // Part of the loss then has no suspect.
+  if (m_blame.areBothRounded())
+    total = std::max(total, m_measurement.relativeNoise());
+  std::vector<std::unique_ptr<wire::LossCauseT>> origins, others;
   for (const Blame::Verdict &verdict : ranking) {
     bool isInput = isa<BlockArgument>(uncast(verdict.suspect->tensors[0]));
     if (others.size() >= kMostCauses && !isInput)
@@ -335,14 +336,21 @@ void Reporter::addCauses(wire::LossReportT &report) const {
     std::unique_ptr<wire::LossCauseT> cause = causeOf(verdict);
     cause->share = verdict.isTried ? verdict.noise / total : 0;
     // Data beyond the input's range takes every later tensor beyond its own.
-    bool comesFirst = cause->kind == "input-range" &&
-                      (verdict.noise * 10 >= ranking[0].noise ||
-                       (!others.empty() && others[0]->kind == "clipping" &&
-                        verdict.noise * 100 >= ranking[0].noise));
+    bool comesFirst =
+        cause->kind == "input-range" &&
+        m_blame.roundingOf(verdict.suspect->tensors[0])->error.sqnrDb() <
+            kFineDb &&
+        (verdict.noise * 10 >= ranking[0].noise ||
+         (!others.empty() && others[0]->kind == "clipping" &&
+          verdict.noise * 100 >= ranking[0].noise));
+    // So does an op that computes something else.
+    comesFirst |= cause->kind == "difference" && !others.empty() &&
+                  others[0]->kind == "clipping" &&
+                  verdict.noise * 100 >= ranking[0].noise;
     if (comesFirst || others.size() < kMostCauses)
-      (comesFirst ? inputs : others).push_back(std::move(cause));
+      (comesFirst ? origins : others).push_back(std::move(cause));
   }
-  report.causes = std::move(inputs);
+  report.causes = std::move(origins);
   std::ranges::move(others, std::back_inserter(report.causes));
 
   if (ranking.empty() && m_measurement.relativeNoise() <= 100 * kFloatNoise)

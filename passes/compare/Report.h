@@ -2,6 +2,7 @@
 
 #include "model/wire/Compare_generated.h"
 #include "passes/compare/Diagnosis.h"
+#include "passes/compare/Fixable.h"
 #include "passes/compare/Measurement.h"
 
 namespace irscope::comparison {
@@ -49,6 +50,7 @@ private:
   bool m_isFile;
   /// Empty unless the later state's activations are quantized.
   std::string m_preset;
+  Fixable m_fixable;
   int64_t m_earlierBytes, m_laterBytes;
   llvm::DenseMap<mlir::Value, Place> m_places;
   llvm::DenseMap<mlir::Value, size_t> m_pairOf;

@@ -37,6 +37,18 @@ Tensor numbersBehind(Value operand) {
              : Tensor();
 }
 
+/// A constant as an op reads it, after any casts or fake quantization.
+Tensor constantRead(Value operand) {
+  if (operand == uncast(operand) || !constantAttr(uncast(operand)))
+    return constantData(operand).value_or(Tensor());
+  Operation *cast = operand.getDefiningOp();
+  auto operands = llvm::map_to_vector(cast->getOperands(), constantRead);
+  if (!llvm::all_of(operands, [](const Tensor &data) { return bool(data); }))
+    return {};
+  auto results = llvm::expectedToOptional(evaluate(cast, operands));
+  return results ? results->front() : operands.front();
+}
+
 /// For each op of the later state, its partner.
 DenseMap<Operation *, Operation *> partnersOf(const Pairing &pairing) {
   DenseMap<Operation *, Operation *> partners;
@@ -47,12 +59,13 @@ DenseMap<Operation *, Operation *> partnersOf(const Pairing &pairing) {
 }
 
 /// The constant of this shape that `partner` reads, at this place if it can.
-Tensor counterpart(Operation *partner, unsigned operand, const Shape &shape) {
+Value counterpart(Operation *partner, unsigned operand, const Shape &shape) {
   unsigned count = partner ? partner->getNumOperands() : 0;
-  for (unsigned i = 0; i < count; ++i)
-    if (Tensor data = numbersBehind(partner->getOperand((operand + i) % count));
-        data && data.shape() == shape)
-      return data;
+  for (unsigned i = 0; i < count; ++i) {
+    Value read = partner->getOperand((operand + i) % count);
+    if (Tensor data = numbersBehind(read); data && data.shape() == shape)
+      return read;
+  }
   return {};
 }
 
@@ -86,20 +99,41 @@ Likeness likenessOf(const Tensor &original, Value rounded) {
              : Likeness::Other;
 }
 
+/// Whether neither rounding, saturating nor correcting `original` explains it.
+bool isAnotherBias(const Tensor &original, const Constant &bias) {
+  constexpr double kCorrectedDb = 10, kMostSteps = 2;
+  std::optional<Quantization> grid = quantizationOf(bias.value);
+  if (!grid || likenessOf(original, bias.value) != Likeness::Other)
+    return false;
+  ErrorSum error;
+  error.add(roundedTo(original, *grid), bias.rounded());
+  return error.sqnrDb() < kCorrectedDb &&
+         error.whole().noise >
+             double(original.size()) *
+                 std::pow(kMostSteps * *llvm::max_element(grid->scales), 2);
+}
+
 /// A bias goes with its weights, since it may be corrected or saturated.
 Likeness findOriginals(RoundedWeights &weights, Operation *partner) {
   std::optional<Layer> layer = Layer::of(weights.reader);
   Likeness least = Likeness::Nearest;
   for (Constant &constant : weights.constants) {
+    Tensor own = numbersBehind(constant.value);
+    if (own)
+      constant.partner = counterpart(partner, constant.operand, own.shape());
+    if (Tensor read =
+            constant.partner ? constantRead(constant.partner) : Tensor())
+      constant.original = realValues(read);
     if (constant.value != uncast(constant.value)) {
-      constant.original = numbersBehind(constant.value);
+      if (!constant.original || constant.partner == uncast(constant.partner))
+        constant.original = own;
       continue;
     }
-    if (std::optional<Tensor> stored = constantData(constant.value))
-      constant.original =
-          counterpart(partner, constant.operand, stored->shape());
     bool isBias = layer && constant.operand == layer->bias->getOperandNumber();
-    if (constant.original && !isBias)
+    if (constant.original && isBias &&
+        isAnotherBias(constant.original, constant))
+      constant.original = {};
+    else if (constant.original && !isBias)
       least = std::min(least, likenessOf(constant.original, constant.value));
     else if (!isBias)
       least = Likeness::Other;
@@ -124,12 +158,22 @@ std::optional<bool> haveLikeSigns(const Tensor &first, const Tensor &second) {
 
 bool isRounded(ModuleOp module) {
   auto visit = [](Operation *op) {
-    bool rounds = isQuantizingCast(op) ||
-                  op->getName().getStringRef().contains("FakeQuant") ||
+    bool rounds = isQuantizingCast(op) || isFakeQuant(op) ||
                   llvm::any_of(op->getOperands(), [](Value value) {
                     return quantizationOf(value).has_value();
                   });
     return rounds ? WalkResult::interrupt() : WalkResult::advance();
+  };
+  return module.walk(visit).wasInterrupted();
+}
+
+bool computesInIntegers(ModuleOp module) {
+  auto visit = [](Operation *op) {
+    bool does =
+        !isConstantOp(op) && llvm::any_of(op->getResults(), [](Value result) {
+          return result == uncast(result) && quantizationOf(result);
+        });
+    return does ? WalkResult::interrupt() : WalkResult::advance();
   };
   return module.walk(visit).wasInterrupted();
 }

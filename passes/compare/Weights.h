@@ -7,6 +7,9 @@ namespace irscope::comparison {
 /// Whether any tensor is quantized or fake-quantized, or a weight is float16.
 bool isRounded(mlir::ModuleOp module);
 
+/// Whether an op other than a cast writes a quantized tensor.
+bool computesInIntegers(mlir::ModuleOp module);
+
 /// The rounded constants that one op of the later state reads.
 struct RoundedWeights {
   struct Constant {
@@ -15,6 +18,8 @@ struct RoundedWeights {
     unsigned operand;
     /// Absent when the earlier state has nothing that it is a rounding of.
     Tensor original;
+    /// The operand that holds it in the earlier state, or null.
+    mlir::Value partner;
 
     /// Its real values.
     Tensor rounded() const;
