@@ -33,6 +33,12 @@ bool isFloatSignal(Value value) {
          !constantAttr(originOf(value));
 }
 
+/// The tensor that `value` only notes a range for; else itself.
+Value beforeRange(Value value) {
+  Operation *op = value.getDefiningOp();
+  return op && statsRange(op) ? op->getOperand(0) : value;
+}
+
 std::vector<Island> islandsOf(func::FuncOp function) {
   std::vector<Operation *> ops;
   DenseMap<Operation *, unsigned> places;
@@ -46,7 +52,7 @@ std::vector<Island> islandsOf(func::FuncOp function) {
     ops.push_back(op);
     classes.grow(place + 1);
     for (Value operand : op->getOperands())
-      if (auto earlier = places.find(operand.getDefiningOp());
+      if (auto earlier = places.find(beforeRange(operand).getDefiningOp());
           earlier != places.end() && isFloatSignal(operand))
         classes.join(earlier->second, place);
   });
@@ -55,13 +61,16 @@ std::vector<Island> islandsOf(func::FuncOp function) {
   for (auto [place, op] : llvm::enumerate(ops)) {
     Island &island = islands[classes[place]];
     island.ops.push_back(op);
-    for (Value operand : op->getOperands())
+    for (Value operand : llvm::map_range(op->getOperands(), beforeRange))
       if (isFloatSignal(operand) && scaleRead(operand))
         island.entries.insert(operand.getDefiningOp());
-    for (Operation *reader : op->getUsers())
-      if (isa<tfl::QuantizeOp>(reader))
-        island.exits.insert(reader);
   }
+  function.walk([&](tfl::QuantizeOp quantize) {
+    if (auto place =
+            places.find(beforeRange(quantize.getInput()).getDefiningOp());
+        place != places.end() && isFloatSignal(quantize.getInput()))
+      islands[classes[place->second]].exits.insert(quantize);
+  });
   return islands;
 }
 

@@ -1,15 +1,21 @@
+#include "model/dialect/tfl/Runtime.h"
 #include "model/capture/Counting.h"
 #include "model/dialect/common/Constants.h"
 #include "model/dialect/common/Names.h"
 #include "model/dialect/tfl/TflOps.h"
 #include "model/formats/tflite/Foreign.h"
 #include "passes/explain/Finding.h"
+#include "passes/fusion/Layer.h"
 #include "passes/quant/Casts.h"
 #include "passes/quant/Kernels.h"
 #include "passes/quant/Scales.h"
 #include "passes/verify/Passes.h"
 
 #include "mlir/IR/Diagnostics.h"
+#include "mlir/IR/TypeUtilities.h"
+#include "llvm/ADT/StringExtras.h"
+
+#include <map>
 
 using namespace mlir;
 
@@ -44,8 +50,46 @@ unsigned bitsOf(Value value) {
   return scale ? scale.getStorageTypeIntegralWidth() : 0;
 }
 
+/// Whether TFLite's kernel takes this type, which the converter's lists lack.
+bool takesAnyway(Operation *op, Type type) {
+  static const std::map<StringRef, StringRef> more = {
+      {"tfl.greater_equal", "QI16"},  {"tfl.less", "QI16"},
+      {"tfl.log", "QI16 i16"},        {"tfl.matrix_diag", "f64 ui32"},
+      {"tfl.mirror_pad", "QI16 i16"}, {"tfl.padv2", "QI16 i16"},
+      {"tfl.relu6", "QI16 i16"},      {"tfl.split", "i64"},
+      {"tfl.topk_v2", "QI16"}};
+  static constexpr std::pair<StringRef, StringRef> kStoredAlike[] = {
+      {"QI8", "i8"}, {"QUI8", "ui8"}, {"QI16", "i16"}};
+  auto lists = [](StringRef types, StringRef name) {
+    SmallVector<StringRef> names;
+    llvm::SplitString(types, names, " ;?.");
+    return llvm::is_contained(names, name);
+  };
+  std::string name = tfl::runtimeTypeName(getElementTypeOrSelf(type));
+  if (auto row = more.find(op->getName().getStringRef());
+      row != more.end() && lists(row->second, name))
+    return true;
+  // Only a layer's kernel is sure to look at whether its integers have a scale.
+  StringRef listed = cast<tfl::RuntimeTypesOpInterface>(op).getRuntimeTypes();
+  return !Layer::of(op) && llvm::any_of(kStoredAlike, [&](const auto &both) {
+    return (name == both.first && lists(listed, both.second)) ||
+           (name == both.second && lists(listed, both.first));
+  });
+}
+
+/// "quantized int16", "f16"
+std::string typeText(Type type) {
+  Type element = getElementTypeOrSelf(type);
+  auto scale = dyn_cast<quant::QuantizedType>(element);
+  return scale ? "quantized " + storageText(scale)
+               : tfl::runtimeTypeName(element);
+}
+
 /// Kernels that TFLite has, although the converter's checks do not allow them.
 bool isBeyondConverter(Operation *op) {
+  if (auto value = tfl::findUnsupportedValue(op);
+      value && takesAnyway(op, value->type))
+    return true;
   if (isa<tfl::FullyConnectedOp>(op)) {
     std::optional<Quantization> weights = quantizationOf(op->getOperand(1));
     return weights && weights->blockSize;
@@ -106,7 +150,15 @@ void findUnrunnable(func::FuncOp function, Findings &found) {
       StringRef reason = objection;
       reason.consume_front(
           ("'" + op->getName().getStringRef() + "' op ").str());
-      reject(op, reason.str());
+      auto value = tfl::findUnsupportedValue(op);
+      bool isOfType = value && reason.contains(value->allowed) &&
+                      !value->allowed.starts_with("1D");
+      reject(op, !isOfType
+                     ? reason.str()
+                     : llvm::formatv("it has no kernel whose {0} {1} is {2}",
+                                     value->isResult ? "result" : "operand",
+                                     value->index, typeText(value->type))
+                           .str());
     } else if (quant::QuantizedType fixed = scaleMissedBy(op)) {
       reject(op, "its result must have " + scaleText(fixed) + ", but has " +
                      scaleText(scaleOf(op->getResult(0))));

@@ -38,7 +38,8 @@ func.func @main(%x: !q) -> !f {
   %1 = "tfl.dequantize"(%0) : (!q) -> !f
   %2 = "tfl.abs"(%1) : (!f) -> !f
   %3 = "tfl.sin"(%2) : (!f) -> !f loc("wave")
-  %4 = "tfl.quantize"(%3) {qtype = !q} : (!f) -> !q
+  %noted = "quantfork.stats"(%3) {layerStats = dense<[-1.0, 1.0]> : tensor<2xf32>} : (!f) -> !f
+  %4 = "tfl.quantize"(%noted) {qtype = !q} : (!f) -> !q
   %5 = "tfl.dequantize"(%4) : (!q) -> !f
   %6 = "tfl.tanh"(%5) : (!f) -> !f loc("late")
   return %6 : !f
