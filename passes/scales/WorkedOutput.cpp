@@ -23,9 +23,17 @@ bool computesInIntegers(mlir::Value result) {
          quantizationOf(op->getOperand(0));
 }
 
+/// Whether its integers are no longer those that the op behind it wrote.
+bool isRequantized(mlir::Value value) {
+  mlir::quant::QuantizedType written = scaleOf(originOf(value));
+  return written && scaleRead(value) && scaleRead(value) != written;
+}
+
 /// The result of the op behind a tensor, at the step asked for or else the
 /// last, if it computes in integers there.
 std::optional<Site> integerResult(Timeline &timeline, const Site &site) {
+  if (isRequantized(site.value))
+    return std::nullopt;
   std::optional<Site> found = site;
   if (!computesInIntegers(originOf(site.value)))
     found = counterpart(timeline, anchored(site),
@@ -40,6 +48,9 @@ std::string whyNot(mlir::Value value) {
   if (!canWorkOut(op))
     return "Only the result of a quantized convolution, depthwise "
            "convolution, dense layer, Add or Sub can be worked out.";
+  if (isRequantized(value))
+    return "A Quantize has given these values another scale. Choose " +
+           mentionTensor(value) + ", which they come from.";
   if (scaleOf(op->getOperand(1)))
     return "This op reads and writes floats. Only its weights are stored as "
            "integers.";
