@@ -125,29 +125,36 @@ void changeBoundary(func::FuncOp function, Recorder &recorder,
 
 Phase integerBoundary(std::string inputType, std::string outputType,
                       bool entriesOnly) {
-  return forEachFunction(
-      {{kIntegerInput.str(), "Take an input as integers"},
-       {kIntegerOutput.str(), "Give an output as integers"}},
-      [=](func::FuncOp function, Recorder &recorder) {
-        if (!function.isPublic() || !function.getBody().hasOneBlock() ||
-            !function.symbolKnownUseEmpty(function->getParentOp()))
-          return;
-        if (entriesOnly && !isEntry(function)) {
-          if (inputType != "float32" || outputType != "float32")
-            emitWarning(function.getLoc())
-                << "the inputs and outputs of " << function.getName()
-                << " keep their types: it is not called main, and has no "
-                   "tf.entry_function attribute";
-          return;
-        }
-        changeBoundary(function, recorder, inputType, outputType);
-        if (entriesOnly && !recorder.finished()) {
-          warnOfFloats(function, function.getArgumentTypes(), "input",
-                       inputType);
-          warnOfFloats(function, function.getResultTypes(), "output",
-                       outputType);
-        }
-      });
+  auto treat = [=](func::FuncOp function, Recorder &recorder) {
+    if (entriesOnly && !isEntry(function)) {
+      if (inputType != "float32" || outputType != "float32")
+        emitWarning(function.getLoc())
+            << "the inputs and outputs of " << function.getName()
+            << " keep their types: it is not called main, and has no "
+               "tf.entry_function attribute";
+      return;
+    }
+    changeBoundary(function, recorder, inputType, outputType);
+    if (entriesOnly && !recorder.finished()) {
+      warnOfFloats(function, function.getArgumentTypes(), "input", inputType);
+      warnOfFloats(function, function.getResultTypes(), "output", outputType);
+    }
+  };
+  return {{{kIntegerInput.str(), "Take an input as integers"},
+           {kIntegerOutput.str(), "Give an output as integers"}},
+          [treat](ModuleOp module, Recorder &recorder) {
+            auto uses = SymbolTable::getSymbolUses(&module.getBodyRegion());
+            if (!uses)
+              return success();
+            DenseSet<StringAttr> used;
+            for (const SymbolTable::SymbolUse &use : *uses)
+              used.insert(use.getSymbolRef().getRootReference());
+            for (auto function : module.getOps<func::FuncOp>())
+              if (function.isPublic() && function.getBody().hasOneBlock() &&
+                  !used.contains(function.getSymNameAttr()))
+                treat(function, recorder);
+            return success();
+          }};
 }
 
 PassSpec modifyIoNodes() {
