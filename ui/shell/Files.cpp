@@ -201,9 +201,14 @@ void askToSave(const Document &document, QWidget *window, const QString &kind,
       makeDialog(document, window, "Export", kind + " (*." + suffix + ")");
   dialog->setAcceptMode(QFileDialog::AcceptSave);
   dialog->setDefaultSuffix(suffix);
-  dialog->selectFile(firstFile(document).completeBaseName() + "-step" +
-                     QString::fromStdString(wire::stepText(document.step())) +
-                     ending + "." + suffix);
+  // The end of a pipeline goes by its first word, such as "int8".
+  const std::string &pipeline = document.source().pipeline;
+  std::string state =
+      !pipeline.empty() && document.step() == document.lastStep()
+          ? pipeline.substr(0, pipeline.find_first_of("{(, "))
+          : "step" + wire::stepText(document.step());
+  dialog->selectFile(firstFile(document).completeBaseName() + "-" +
+                     QString::fromStdString(state) + ending + "." + suffix);
   QObject::connect(dialog, &QFileDialog::fileSelected, window, save);
   dialog->open();
 }

@@ -34,7 +34,7 @@ public:
         continue;
       // Otherwise the parser took it for a further line of the op before.
       if (Operation *own =
-              m_parsed.ops.lookup(m_tokens[statement.name].text.data())) {
+              m_parsed.ops.lookup(m_tokens[statement.name].text.begin())) {
         finish();
         op = own;
       }

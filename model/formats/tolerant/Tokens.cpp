@@ -39,7 +39,7 @@ public:
       size_t start = m_at;
       token.kind = next();
       if (token.kind == Token::End)
-        return m_complain(m_text.data() + start, "this is never closed");
+        return m_complain(m_text.begin() + start, "this is never closed");
       token.text = m_text.slice(start, m_at);
       token.after = m_tokens.size() + 1;
       m_tokens.push_back(token);
@@ -165,7 +165,8 @@ private:
 
   llvm::LogicalResult complainOfOpen() const {
     StringRef bracket = m_tokens[m_open.back()].text;
-    return m_complain(bracket.data(), "this '" + bracket + "' is never closed");
+    return m_complain(bracket.begin(),
+                      "this '" + bracket + "' is never closed");
   }
 
   /// A "<" that nothing closes was an operator.
@@ -184,7 +185,7 @@ private:
     if (StringRef("([{<").contains(mark) && !isLess) {
       m_open.push_back(m_tokens.size() - 1);
       if (m_open.size() > kMostOpenBrackets)
-        return m_complain(mark.data(), nestedTooDeep());
+        return m_complain(mark.begin(), nestedTooDeep());
     }
     size_t kind = StringRef(")]}>").find(mark);
     if (kind == StringRef::npos)
@@ -195,9 +196,9 @@ private:
       m_tokens[m_open.back()].after = m_tokens.size();
       m_open.pop_back();
     } else if (mark != ">") {
-      return m_open.empty()
-                 ? m_complain(mark.data(), "this '" + mark + "' closes nothing")
-                 : complainOfOpen();
+      return m_open.empty() ? m_complain(mark.begin(),
+                                         "this '" + mark + "' closes nothing")
+                            : complainOfOpen();
     }
     return llvm::success();
   }

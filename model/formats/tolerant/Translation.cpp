@@ -48,19 +48,19 @@ public:
 private:
   void write(const Twine &text, At origin) {
     m_out.anchors.push_back(
-        {m_out.text.size(), m_tokens[origin].text.data(), false});
+        {m_out.text.size(), m_tokens[origin].text.begin(), false});
     m_out.text += text.str();
   }
 
   void copy(StringRef text) {
-    m_out.anchors.push_back({m_out.text.size(), text.data(), true});
+    m_out.anchors.push_back({m_out.text.size(), text.begin(), true});
     m_out.text += text;
   }
 
   /// With the space that follows, in which the parser places some errors.
   void copy(At begin, At end) {
-    const char *start = m_tokens[begin].text.data();
-    copy(StringRef(start, m_tokens[end].text.data() - start));
+    const char *start = m_tokens[begin].text.begin();
+    copy(StringRef(start, m_tokens[end].text.begin() - start));
   }
 
   StringRef nameAt(At at) const { return m_tokens[at].text.split('#').first; }
@@ -80,12 +80,12 @@ private:
     StringRef text = m_tokens[use].text;
     const Definition *definition = lookUp(use);
     if (!definition)
-      return m_complain(text.data(), "use of undeclared SSA value name");
+      return m_complain(text.begin(), "use of undeclared SSA value name");
     unsigned number = 0;
     if (text.contains('#') &&
         (text.split('#').second.getAsInteger(10, number) ||
          number >= definition->count))
-      return m_complain(text.data(), "reference to invalid result number");
+      return m_complain(text.begin(), "reference to invalid result number");
     return Reference{definition->key, number, definition->isForeign, use};
   }
 
@@ -144,12 +144,12 @@ private:
     for (const Definition &definition : defined) {
       StringRef name = nameAt(definition.name);
       if (!seen.insert(name).second)
-        return m_complain(name.data(),
+        return m_complain(name.begin(),
                           "redefinition of SSA value '" + name + "'");
       m_valueCount += definition.count;
       if (m_valueCount > kMostValues)
-        return m_complain(name.data(), "there are over " + Twine(kMostValues) +
-                                           " values, which is the limit");
+        return m_complain(name.begin(), "there are over " + Twine(kMostValues) +
+                                            " values, which is the limit");
       m_names[name].push_back(definition);
     }
     for (const Statement &statement : statements)
@@ -175,7 +175,7 @@ private:
     // A name may hold a "-", which "%0" would have left alone.
     write(kStandInPrefix + Twine(entry->second) + (*end == '-' ? " " : ""),
           value.use);
-    copy(StringRef(end, m_tokens[value.use + 1].text.data() - end));
+    copy(StringRef(end, m_tokens[value.use + 1].text.begin() - end));
   }
 
   LogicalResult writeKnown(const Statement &op) {

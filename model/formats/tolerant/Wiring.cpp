@@ -62,11 +62,11 @@ public:
 
 private:
   Operation *opOf(const ForeignOp &foreign) const {
-    return m_parsed.ops.lookup(m_tokens[foreign.statement->name].text.data());
+    return m_parsed.ops.lookup(m_tokens[foreign.statement->name].text.begin());
   }
 
   Location locationOf(At at) const {
-    return m_locate(m_tokens[at].text.data());
+    return m_locate(m_tokens[at].text.begin());
   }
 
   Type typeAt(Operation *op, int index) const {
@@ -81,7 +81,7 @@ private:
     Value first = reference.isForeign
                       ? m_values.lookup(reference.definition)
                       : m_parsed.values.lookup(
-                            m_tokens[reference.definition].text.data());
+                            m_tokens[reference.definition].text.begin());
     auto result = dyn_cast_if_present<OpResult>(first);
     return result ? result.getOwner()->getResult(result.getResultNumber() +
                                                  reference.number)

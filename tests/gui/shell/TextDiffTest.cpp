@@ -31,8 +31,10 @@ std::pair<SnapshotPtr, TextPtr> state(const std::vector<Listed> &lines) {
       snapshot->values.push_back(std::make_unique<wire::ValueT>(wire::ValueT{
           .kind = wire::ValueKind::Constant, .fingerprint = line.data}));
     } else if (line.id) {
-      snapshot->ops.push_back(std::make_unique<wire::OpT>(
-          wire::OpT{.id = line.id, .operands = operands[line.id]}));
+      wire::OpT &op =
+          *snapshot->ops.emplace_back(std::make_unique<wire::OpT>());
+      op.id = line.id;
+      op.operands = operands[line.id];
     }
   }
   return {snapshot, text};
