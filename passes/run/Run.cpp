@@ -39,8 +39,6 @@ public:
         m_count(m_execution.samples().size()),
         m_labels(m_execution.samples().labels()) {
     chooseColumns(function);
-    if (m_labels.size() % m_count)
-      m_labels.clear();
     if (!request.path.empty())
       m_writer.emplace(request.path);
   }
