@@ -19,8 +19,6 @@ double noiseOf(ArrayRef<ErrorSum> outputs) {
 
 Measurement::Measurement(const Duet &duet, std::vector<TensorPair> pairs)
     : m_duet(duet), m_pairs(std::move(pairs)), m_labels(duet.labels()) {
-  if (m_labels.size() % duet.samples())
-    m_labels.clear();
   for (auto [index, pair] : llvm::enumerate(m_pairs)) {
     m_references.insert(pair.earlier);
     m_pairOf[pair.later] = index;
