@@ -178,12 +178,18 @@ bool Journal::compareSome(Operation *op, ArrayRef<unsigned> indices) {
 }
 
 /// A range may have come to, or gone from, what an op reads.
-void Journal::suspectSource(Operation *reader, Value operand,
-                            Suspects &suspects) const {
-  Value source = beforeRanges(operand);
+void Journal::suspectSource(OpOperand &use, Suspects &suspects) const {
+  Operation *reader = use.getOwner();
+  Value source = beforeRanges(use.get());
   Operation *producer = source.getDefiningOp();
-  // An op reads what its regions read from outside.
-  if (!producer || !isConstantOp(producer))
+  auto wasComputed = [&] {
+    auto was = m_prints.find(idOf(reader));
+    return was != m_prints.end() &&
+           use.getOperandNumber() < was->second.operands.size() &&
+           was->second.operands[use.getOperandNumber()].producer;
+  };
+  // An op reads what its regions read from outside, but for constants.
+  if (!isConstantOp(producer) || wasComputed())
     for (Region *region = reader->getParentRegion();
          region && region != source.getParentRegion();
          region = region->getParentRegion())
@@ -215,12 +221,12 @@ void Journal::note(uint32_t rewrite, ArrayRef<Operation *> touched,
       });
     if (auto found = rewired.find(op); found != rewired.end()) {
       for (unsigned index : found->second)
-        suspectSource(op, op->getOperand(index), suspects);
+        suspectSource(op->getOpOperand(index), suspects);
       continue;
     }
     whole.insert(op);
-    for (Value operand : op->getOperands())
-      suspectSource(op, operand, suspects);
+    for (OpOperand &use : op->getOpOperands())
+      suspectSource(use, suspects);
   }
 
   auto isPartial = [&](Operation *op) {

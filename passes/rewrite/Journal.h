@@ -56,8 +56,7 @@ private:
   bool compare(uint64_t id, Print now);
   /// For a wide op whose other operands are as they were.
   bool compareSome(mlir::Operation *op, llvm::ArrayRef<unsigned> indices);
-  void suspectSource(mlir::Operation *reader, mlir::Value operand,
-                     Suspects &suspects) const;
+  void suspectSource(mlir::OpOperand &use, Suspects &suspects) const;
 
   const Lineages &m_lineages;
   wire::StepT &m_step;

@@ -73,6 +73,29 @@ wire::SourceT example(const std::string &pipeline) {
   return source;
 }
 
+/// Many branches, all of which are both joined by one op and returned.
+std::string wideModel() {
+  constexpr int kBranches = 70;
+  std::string body, values, types;
+  for (int index = 0; index < kBranches; ++index) {
+    body += llvm::formatv(
+        "%a{0} = tfl.add %x, %x {{fused_activation_function = \"NONE\"} : !t\n"
+        "%c{0} = arith.constant dense<{0}.5> : !t\n"
+        "%b{0} = \"tfl.mul\"(%a{0}, %c{0}) {{fused_activation_function = "
+        "\"NONE\"} : (!t, !t) -> !t\n"
+        "%r{0} = \"tfl.relu\"(%b{0}) : (!t) -> !t\n",
+        index);
+    values += llvm::formatv("{0}%r{1}", index ? ", " : "", index);
+    types += index ? ", !t" : "!t";
+  }
+  return llvm::formatv("!t = tensor<1x4xf32>\n!all = tensor<{3}x4xf32>\n"
+                       "func.func @main(%x: !t) -> (!all, {2}) {{\n{0}"
+                       "%all = \"tfl.concatenation\"({1}) {{axis = 0 : i32, "
+                       "fused_activation_function = \"NONE\"} : ({2}) -> !all\n"
+                       "return %all, {1} : !all, {2}\n}",
+                       body, values, types, kBranches);
+}
+
 /// A random graph of nameless ops of three kinds, in one type.
 struct RandomGraph {
   struct Node {
@@ -161,6 +184,7 @@ private Q_SLOTS:
     QTest::addColumn<QString>("pipeline");
     QTest::addColumn<QString>("corpusModel");
     QTest::newRow("ours") << "int8" << "";
+    QTest::newRow("wide") << "int8" << "";
     QTest::newRow("upstream")
         << "tfl-prepare-tf,tfl-legalize-tf,canonicalize" << "";
     if (test::hasShared())
@@ -178,6 +202,10 @@ private Q_SLOTS:
       source.files = {test::sharedFile(
           "corpus/tensorflow/" + corpusModel.toStdString() + "/model.pb")};
       source.data = "random";
+    } else if (QTest::currentDataTag() == QByteArray("wide")) {
+      source.files = {m_folder.filePath("wide.mlir").toStdString()};
+      source.data = "random";
+      std::ofstream(source.files[0]) << wideModel();
     }
     QCOMPARE(opened.tryLoad(source), "");
     for (wire::StepId step;
