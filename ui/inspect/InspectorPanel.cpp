@@ -15,6 +15,13 @@ InspectorPanel::InspectorPanel(Document &document, QWidget *parent)
       m_pages(new QStackedWidget) {
   setObjectName("inspector");
   setMinimumWidth(300);
+  QHBoxLayout *tabRow = makeRow(nullptr, {inspection::kMargin - 12, 0, 0, 0});
+  tabRow->addWidget(m_tabs);
+  QVBoxLayout *column = makeColumn(this);
+  column->addLayout(tabRow);
+  column->addWidget(makeRule());
+  column->addWidget(m_pages);
+
   addPage("Op", new inspection::OpPage(document, [this] { showTab(Tensor); }));
   m_quant = new inspection::QuantPage(document);
   addPage("Tensor",
@@ -25,13 +32,6 @@ InspectorPanel::InspectorPanel(Document &document, QWidget *parent)
   addPage("Quant", m_quant);
   connect(m_tabs, &QTabBar::currentChanged, m_pages,
           &QStackedWidget::setCurrentIndex);
-
-  QHBoxLayout *tabRow = makeRow(nullptr, {inspection::kMargin - 12, 0, 0, 0});
-  tabRow->addWidget(m_tabs);
-  QVBoxLayout *column = makeColumn(this);
-  column->addLayout(tabRow);
-  column->addWidget(makeRule());
-  column->addWidget(m_pages);
 }
 
 void InspectorPanel::addPage(const QString &title, QWidget *page) {

@@ -205,7 +205,7 @@ void MainWindow::showOpened() {
 }
 
 void MainWindow::buildPanels() {
-  setBody(m_panels = new Panels(m_document, width()));
+  setBody(m_panels = new Panels(m_document, width(), centralWidget()));
   m_panels->setFocus();
   auto alignCaption = [this] {
     m_captionBar->setIndent(m_panels->sizes().front());

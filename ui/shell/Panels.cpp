@@ -41,10 +41,13 @@ int choiceOf(const std::string &name, const std::vector<std::string> &names) {
 
 } // namespace
 
-Panels::Panels(Document &document, int width)
-    : m_document(document), m_side(new SidePanel(document)),
-      m_centre(new QSplitter(Qt::Vertical)), m_graph(new GraphPanel(document)),
-      m_inspector(new InspectorPanel(document)) {
+// Large widgets are made in their parents: with a style sheet, each later
+// change of parent styles all that is in them again.
+Panels::Panels(Document &document, int width, QWidget *parent)
+    : QSplitter(parent), m_document(document),
+      m_side(new SidePanel(document, this)),
+      m_centre(new QSplitter(Qt::Vertical)),
+      m_graph(new GraphPanel(document, m_centre)) {
   setObjectName("workspace");
   for (QAction *action : timeline()->actions())
     setSection(action, "Timeline");
@@ -56,18 +59,15 @@ Panels::Panels(Document &document, int width)
       setSection(action, "Colour");
     else if (action->objectName().contains("zoom", Qt::CaseInsensitive))
       setSection(action, "Zoom");
-  setSection(m_inspector, "Inspector");
-  m_centre->addWidget(m_graph);
-  addWidget(m_side);
-  auto *middle = new QWidget;
+  auto *middle = new QWidget(this);
   QVBoxLayout *column = makeColumn(middle);
   column->addWidget(new CompareBar(document));
   column->addWidget(m_centre, 1);
   auto *program = new ProgramPanel(document);
   setSection(program, "Step");
   column->addWidget(program);
-  addWidget(middle);
-  addWidget(m_inspector);
+  m_inspector = new InspectorPanel(document, this);
+  setSection(m_inspector, "Inspector");
   for (QSplitter *splitter : {static_cast<QSplitter *>(this), m_centre})
     splitter->setHandleWidth(1);
   setChildrenCollapsible(false);

@@ -19,7 +19,7 @@ class TimelinePanel;
 class Panels final : public QSplitter {
   Q_OBJECT
 public:
-  Panels(Document &document, int width);
+  Panels(Document &document, int width, QWidget *parent);
 
   TimelinePanel *timeline() const;
   GraphPanel *graph() const { return m_graph; }

@@ -11,11 +11,18 @@
 
 namespace irscope {
 
-SidePanel::SidePanel(Document &document)
-    : m_tabs(new TabBar("sideTabs")), m_pages(new QStackedWidget),
-      m_timeline(new TimelinePanel(document)),
+SidePanel::SidePanel(Document &document, QWidget *parent)
+    : QWidget(parent), m_tabs(new TabBar("sideTabs")),
+      m_pages(new QStackedWidget), m_timeline(new TimelinePanel(document)),
       m_findings(new FindingsPanel(document)),
       m_accuracy(new AccuracyPanel(document)) {
+  QHBoxLayout *tabRow = makeRow(nullptr, {6, 0, 0, 0});
+  tabRow->addWidget(m_tabs);
+  QVBoxLayout *column = makeColumn(this);
+  column->addLayout(tabRow);
+  column->addWidget(makeRule());
+  column->addWidget(m_pages, 1);
+
   for (auto [title, page] : {std::pair<QString, QWidget *>{"Steps", m_timeline},
                              {"Findings", m_findings},
                              {"Accuracy", m_accuracy}}) {
@@ -30,13 +37,6 @@ SidePanel::SidePanel(Document &document)
           [this](int faults, int costs) {
             m_tabs->setCount(Findings, faults + costs, faults > 0);
           });
-
-  QHBoxLayout *tabRow = makeRow(nullptr, {6, 0, 0, 0});
-  tabRow->addWidget(m_tabs);
-  QVBoxLayout *column = makeColumn(this);
-  column->addLayout(tabRow);
-  column->addWidget(makeRule());
-  column->addWidget(m_pages, 1);
 }
 
 SidePanel::Tab SidePanel::tab() const { return Tab(m_tabs->currentIndex()); }

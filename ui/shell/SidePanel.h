@@ -17,7 +17,7 @@ class SidePanel final : public QWidget {
 public:
   enum Tab { Steps, Findings, Accuracy };
 
-  explicit SidePanel(Document &document);
+  SidePanel(Document &document, QWidget *parent);
 
   TimelinePanel *timeline() const { return m_timeline; }
   Tab tab() const;
