@@ -17,7 +17,7 @@ public:
   explicit AccuracyPanel(Document &document);
 
   /// Whether no request is outstanding.
-  bool isSettled() const;
+  bool isSettled() const override;
 
 Q_SIGNALS:
   /// The user wants to choose sample inputs.

@@ -51,7 +51,8 @@ void Legend::paintEvent(QPaintEvent *) {
     if (at.y() > 0 && at.x() + need + (isLast ? 0 : kMoreWidth) > width())
       break;
     boxes.emplace_back(at, QSizeF(need, kLineHeight));
-    at.rx() += need + kGap;
+    // Swatches without words are a ramp.
+    at.rx() += need + (entry.text.isEmpty() ? 0 : kGap);
   }
 
   QPainter painter(this);

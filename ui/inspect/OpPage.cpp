@@ -71,6 +71,11 @@ OpPage::OpPage(Document &document, std::function<void()> showTensorTab)
   connect(&Advisor::of(document), &Advisor::changed, this, &OpPage::showAdvice);
 }
 
+bool OpPage::isSettled() const {
+  return Page::isSettled() &&
+         (!document().selection().op || Advisor::of(document()).isSettled());
+}
+
 void OpPage::refresh() {
   auto subject = Subject::find(document().frame(), document().selection().op);
   m_overview->setHidden(bool(subject));

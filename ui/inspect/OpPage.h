@@ -18,6 +18,8 @@ public:
 protected:
   void refresh() override;
 
+  bool isSettled() const override;
+
 private:
   struct List {
     Section *section;

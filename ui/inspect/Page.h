@@ -16,7 +16,7 @@ public:
   Page(Document &document, const QString &name);
 
   Document &document() const { return m_document; }
-  bool isSettled() const;
+  virtual bool isSettled() const;
 
 protected:
   virtual void refresh() = 0;

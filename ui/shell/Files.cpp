@@ -3,6 +3,7 @@
 #include "model/data/ImageFolder.h"
 #include "model/formats/Companions.h"
 #include "model/wire/Describe.h"
+#include "model/wire/Steps.h"
 #include "ui/document/Document.h"
 #include "ui/shell/ImageForm.h"
 #include "ui/workspace/Notebook.h"
@@ -204,7 +205,8 @@ void askToSave(const Document &document, QWidget *window, const QString &kind,
   // The end of a pipeline goes by its first word, such as "int8".
   const std::string &pipeline = document.source().pipeline;
   std::string state =
-      !pipeline.empty() && document.step() == document.lastStep()
+      !pipeline.empty() && wire::orderOf(document.step()) >=
+                               wire::orderOf(document.lastStep())
           ? pipeline.substr(0, pipeline.find_first_of("{(, "))
           : "step" + wire::stepText(document.step());
   dialog->selectFile(firstFile(document).completeBaseName() + "-" +

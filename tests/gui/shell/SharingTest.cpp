@@ -203,8 +203,8 @@ private Q_SLOTS:
         QVERIFY(findAddress(frame, addresses.back()) == selection);
       }
     }
-    for (const char *plain : {"#0", "#0:in1", "#1", "twice#1"})
-      QVERIFY2(addresses.contains(plain), plain);
+    for (const char *plain : {"%0", "#0:in1", "%1", "twice#1"})
+      QVERIFY2(addresses.contains(plain), qPrintable(addresses.join(' ')));
     user.searchFor("twice#1");
     verifyCommandLine(user, {"inspector"});
   }
