@@ -144,16 +144,15 @@ bool Camera::carryOver(const Scene &from, const Scene &to, uint64_t preferred) {
   const Card *favourite = from.find(preferred);
   std::optional<std::pair<double, QPointF>> best;
   for (const Card &card : from.cards) {
-    const Card *now = to.find(&card == favourite ? preferred : card.op->id);
-    if (!now)
-      continue;
     double cost = std::abs(card.box.top() - view.top()) +
                   std::abs(card.box.center().x() - top.x()) / 2;
     if (!view.intersects(card.box))
       cost += view.height() + view.width();
     else if (&card == favourite)
       cost = -1;
-    if (!best || cost < best->first)
+    if (best && cost >= best->first)
+      continue;
+    if (const Card *now = to.find(&card == favourite ? preferred : card.op->id))
       best = {cost,
               {now->box.center().x() - card.box.center().x(),
                now->box.top() - card.box.top()}};

@@ -411,6 +411,13 @@ void paintOverview(QPainter &painter, const Scene &scene, const QRectF &area) {
     painter.drawLines(lines[quantized]);
   }
 
+  std::map<std::pair<int, int>, QColor> solids;
+  auto solidOf = [&](Shade shade) {
+    auto [solid, isNew] = solids.try_emplace({shade.scale, shade.index});
+    if (isNew)
+      solid->second = tintOf(shade).solid;
+    return solid->second;
+  };
   // Marked cards come last, since many cards may share a pixel.
   std::vector<int> cards = scene.cardIndex.within(area);
   for (bool marked : {false, true}) {
@@ -422,8 +429,8 @@ void paintOverview(QPainter &painter, const Scene &scene, const QRectF &area) {
       QRect box = toDevice.mapRect(card.box).toRect();
       box.setSize(box.size().expandedTo({marked ? 4 : 2, marked ? 2 : 1}));
       if (std::exchange(last, box) != box)
-        painter.fillRect(box, marked ? colorOf(card.change)
-                                     : tintOf(card.shade).solid);
+        painter.fillRect(box,
+                         marked ? colorOf(card.change) : solidOf(card.shade));
     }
   }
   painter.restore();

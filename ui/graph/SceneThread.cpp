@@ -1,6 +1,18 @@
 #include "ui/graph/SceneThread.h"
 
 namespace irscope::graph {
+namespace {
+
+/// Freeing a large scene takes several frames' time.
+ScenePtr freedInBackground(ScenePtr scene) {
+  const Scene *address = scene.get();
+  return {address, [scene = std::move(scene)](const Scene *) mutable {
+            QThreadPool::globalInstance()->start(
+                [last = std::move(scene)]() mutable { last.reset(); });
+          }};
+}
+
+} // namespace
 
 SceneThread::SceneThread() {
   m_pool.setMaxThreadCount(1);
@@ -21,8 +33,8 @@ void SceneThread::order(std::vector<SceneRequest> requests, ScenePtr previous,
     QString error;
     try {
       for (const SceneRequest &request : requests)
-        scenes.push_back(makeScene(
-            request, (scenes.empty() ? previous : scenes.back()).get(), stop));
+        scenes.push_back(freedInBackground(makeScene(
+            request, (scenes.empty() ? previous : scenes.back()).get(), stop)));
     } catch (const std::exception &fault) {
       scenes.clear();
       error = fault.what();
