@@ -184,7 +184,11 @@ LogicalResult PassRun::applyRules(const std::vector<Rewrite> &rewrites) {
     m_worklist.clear();
     m_scheduled.clear();
     m_module.getBodyRegion().walk<WalkOrder::PreOrder, ReverseIterator>(
-        [&](Operation *op) { schedule(op); });
+        [&](Operation *op) {
+          // In most passes, remove-unused is all that most ops could match.
+          if (op->use_empty() || candidatesFor(op->getName()).size() > 1)
+            schedule(op);
+        });
     while (!m_worklist.empty() && !finished()) {
       Operation *op = m_worklist.back();
       m_worklist.pop_back();
