@@ -56,7 +56,7 @@ GRAPH_TOUR: dict[str, Action] = {
     "text": each("key", "4", "Left", "2"),
     "findings": lambda window: [
         window.do("panel", "findings"),
-        window.do("key", "Right"),
+        window.do("key", "Left"),
         window.do("panel", "steps"),
     ],
     "export": each("export", "out.tflite"),

@@ -41,9 +41,10 @@ def family_total(pid: int, amount: Callable[[int], float]) -> float:
     return total
 
 
-def own_mib(pid: int) -> float:
-    """The proportional set size, so that shared pages count once."""
-    return int(Path(f"/proc/{pid}/smaps_rollup").read_text().split("Pss:")[1].split()[0]) / 1024
+def own_mib(pid: int, kind: str = "Pss") -> float:
+    """By default the proportional set size, so that shared pages count once."""
+    figures = Path(f"/proc/{pid}/smaps_rollup").read_text()
+    return int(figures.split(f"\n{kind}:")[1].split()[0]) / 1024
 
 
 def own_cpu_seconds(pid: int) -> float:
@@ -132,7 +133,8 @@ class Window:
         )
 
     def memory_mib(self) -> float:
-        return family_total(self._process.pid, own_mib)
+        """Without mapped files, such as libraries."""
+        return family_total(self._process.pid, lambda pid: own_mib(pid, "Anonymous"))
 
 
 @contextlib.contextmanager
