@@ -87,7 +87,10 @@ class Peers:
 
     def tflite(self, model: Path, kernels: str) -> Cost | None:
         figures = self._job(model, "latency")
-        return Cost(figures["median_ms"][model.stem][f"{kernels}_2t"] / 1000) if figures else None
+        if not figures:
+            return None
+        times = figures["median_ms"][model.stem]
+        return Cost(min(times[f"{kernels}_{threads}t"] for threads in (1, 2)) / 1000)
 
     def reference_opt(self, text: Path, *passes: str) -> Cost | None:
         """Without its start, which is timed on an empty module."""

@@ -165,16 +165,18 @@ def mobilenet_rows(inputs: Inputs, peers: Peers) -> Iterator[Row]:
     yield Row("convert-tuned", "The same to `int8-tuned`", ours, "TensorFlow, plain int8", theirs)
 
     debugger = "QuantizationDebugger", partial(peers.tensorflow, "debugger", "run_only_s")
-    ours = run("compare", "int8", "--samples=1")
-    yield Row(
-        "compare-errors", "Convert, and each tensor's error on 100 samples", ours, *debugger, 3
+    floats, data = inputs.ladder("mobilenet_v2"), ("--data", inputs.images())
+    pair = (
+        floats,
+        inputs.converted("mobilenet_v2_all_int8.tflite", floats, "--pipeline=int8", *data),
     )
-    ours = run("compare", "int8", "--samples=16")
+    ours = partial(irscope, "compare", *pair, *data, "--samples=1")
+    yield Row("compare-errors", "Each tensor's error, 100 samples", ours, *debugger, 3)
+    ours = partial(irscope, "compare", *pair, *data, "--samples=16")
     yield Row("compare-ranking", "The same, and rank the causes on 16", ours, *debugger, 0.5)
 
-    floats = inputs.ladder("mobilenet_v2")
     # With random weights, TFLite's exact int8 kernel aborts at the final softmax.
-    quantize = "--pipeline=int8", "--data", inputs.images(), "--fix=float@#64"
+    quantize = "--pipeline=int8", *data, "--fix=float@#64"
     integers = inputs.converted("mobilenet_v2_int8.tflite", floats, *quantize)
     for mode, model, kernels, peer, goal in (
         ("float", floats, "xnnpack", "TFLite, XNNPACK", 1),
@@ -209,7 +211,8 @@ def compiler_rows(inputs: Inputs, peers: Peers, dump: Path | None) -> Iterator[R
         yield Row(f"explain-{name}", f"`explain` {title}", ours)
 
     if dump:
-        cat = "`cat` of its files", cache(partial(command, "cat", *sorted(dump.rglob("*.mlir"))))
+        files = sorted(dump.rglob("*.mlir"))
+        cat = "`cat` of its files", cache(lambda: Cost(command("cat", *files).seconds))
         ours = partial(irscope, "render", dump, "--step=0", "-o", "out.svg")
         yield Row("dump-first", "TensorFlow's dump of MobileNetV2: first graph", ours, *cat)
         yield Row("dump-all", "Its whole timeline", partial(irscope, "steps", dump), *cat)
