@@ -74,7 +74,7 @@ def main() -> int:
         ("Beside the peers", ratios.HEADER, list(ratios.lines(inputs, peers, arguments.dump))),
         ("Growth of the commands", scaling.COMMAND_HEADER, list(scale.command_lines())),
         ("Growth and stalls in the window", scaling.WINDOW_HEADER, list(scale.window_lines())),
-        ("Memory over a session", scaling.SESSION_HEADER, list(scale.session_lines())),
+        ("Memory over a long run", scaling.LONG_RUN_HEADER, list(scale.long_run_lines())),
     ]
     names = [line.name for _, _, lines in tables for line in lines]
     for pattern in arguments.rows:

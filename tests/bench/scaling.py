@@ -1,4 +1,4 @@
-"""The tables of what ten times the input costs, of stalls, and of memory over a long session."""
+"""The tables of what ten times the input costs, of stalls, and of memory over a long run."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ from tables import Line, memory_text, time_text
 
 COMMAND_HEADER = ("Command", "Ten times the", "Time", "Growth", "Memory", "Growth", "Met")
 WINDOW_HEADER = ("Action", "Ten times the", "Time", "Growth", "Longest stall", "Met")
-SESSION_HEADER = ("Steps and toggles", *map(str, range(200, 1001, 200)), "Met")
+LONG_RUN_HEADER = ("Steps and toggles", *map(str, range(200, 1001, 200)), "Met")
 OPS = 2000, 20_000
 ELEMENTS = 10_000_000, 100_000_000
 MOST_GROWTH = 12
@@ -175,7 +175,7 @@ class Scaling:
                 cells = partial(self._window_cells, axis, name)
                 yield Line(f"window-{axis}-{name}", name.replace("-", " ").capitalize(), cells)
 
-    def _session_cells(self, model: Path) -> list[str]:
+    def _long_run_cells(self, model: Path) -> list[str]:
         sizes = []
         with window() as driver:
             driver.do("open", model, "float")
@@ -185,9 +185,9 @@ class Scaling:
                 sizes.append(driver.memory_mib())
         return [*map(memory_text, sizes), verdict(sizes[-1] <= 1.05 * sizes[2])]
 
-    def session_lines(self) -> Iterator[Line]:
+    def long_run_lines(self) -> Iterator[Line]:
         for name, title, model in (
             ("mobilenet", "MobileNetV2", self.inputs.saved_model),
             ("2k", "2,000 ops", self.inputs.ladder("transformer_2k")),
         ):
-            yield Line(f"session-{name}", title, partial(self._session_cells, model))
+            yield Line(f"long-run-{name}", title, partial(self._long_run_cells, model))
