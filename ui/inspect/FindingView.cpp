@@ -40,7 +40,7 @@ FindingView::FindingView(Document &document, const QString &name)
 void FindingView::set(const wire::FindingT &finding, uint64_t here) {
   m_message->say(qt(finding.message));
   std::vector<Row> links;
-  for (auto [op, role] :
+  for (const auto &[op, role] :
        {std::pair(finding.op, std::string("the op to change")),
         std::pair(finding.cause, finding.causeRole)})
     if (QString name = opName(m_document, op); op != here && !name.isEmpty())

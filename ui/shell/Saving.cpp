@@ -36,7 +36,7 @@ QPushButton *addAnswer(
 Saving::Saving(Document &document, QWidget *window)
     : QObject(window), m_document(document), m_notebook(Notebook::of(document)),
       m_window(window) {
-  for (auto [text, key, run] :
+  for (const auto &[text, key, run] :
        {std::tuple("Save workspace", QKeySequence(Qt::CTRL | Qt::Key_S),
                    &Saving::save),
         {"Save workspace as…", Qt::CTRL | Qt::SHIFT | Qt::Key_S,

@@ -23,9 +23,10 @@ SidePanel::SidePanel(Document &document, QWidget *parent)
   column->addWidget(makeRule());
   column->addWidget(m_pages, 1);
 
-  for (auto [title, page] : {std::pair<QString, QWidget *>{"Steps", m_timeline},
-                             {"Findings", m_findings},
-                             {"Accuracy", m_accuracy}}) {
+  for (const auto &[title, page] :
+       {std::pair<QString, QWidget *>{"Steps", m_timeline},
+        {"Findings", m_findings},
+        {"Accuracy", m_accuracy}}) {
     m_tabs->addTab(title);
     m_pages->addWidget(page);
   }

@@ -1,5 +1,6 @@
 #include "model/wire/Describe.h"
 #include "tests/gui/shell/User.h"
+#include "ui/inspect/Advisor.h"
 #include "ui/shell/SearchField.h"
 #include "ui/style/Settings.h"
 #include "ui/style/Style.h"
@@ -324,6 +325,10 @@ private Q_SLOTS:
         count += test::contentsOf(thread.filePath() + "/children").count(' ');
       return count;
     };
+    // The last of its engines starts a moment after the first frame.
+    User::waitFor(
+        [&] { return inspection::Advisor::of(user.document).isSettled(); },
+        "the findings");
     int before = engines();
     user.press(Qt::Key_N, Qt::ControlModifier);
     QPointer<MainWindow> second;
