@@ -114,9 +114,11 @@ Known constantOf(mlir::ElementsAttr attr) {
       entries.values.push_back(value);
       llvm::append_range(entries.coordinates, at);
     }
-    for (size_t axis = at.size();
-         axis-- > 0 && ++at[axis] == known.shape[axis];)
-      at[axis] = 0;
+    for (size_t axis = at.size(); axis-- > 0;) {
+      at[axis] = (at[axis] + 1) % known.shape[axis];
+      if (at[axis] != 0)
+        break;
+    }
   }
   return known;
 }

@@ -193,7 +193,8 @@ private Q_SLOTS:
   void anyNameSurvivesThePipelineSyntax() {
     for (std::string name : {"a/b;c:0", "a b", "{x},(y)", "it's \"x\"", "a=b",
                              "a@b", "100%41", "größe\n"})
-      for (std::string fix : {"float@" + name, "clip@" + name + "=-1:2.5"}) {
+      for (const std::string &fix :
+           {"float@" + name, "clip@" + name + "=-1:2.5"}) {
         auto passes =
             llvm::cantFail(splitPipeline(llvm::cantFail(passOfFix(fix)).text));
         QCOMPARE(passes.size(), 1u);
