@@ -100,6 +100,7 @@ class PageTest(unittest.TestCase):
         }))
         self.open(workspace)
         self.assertEqual(self.text("title"), HOSTILE)
+        self.assertEqual(self.text("caption"), "<i>.mlir: MLIR text, 1 op.")
         self.assertEqual(self.text("notes"), HOSTILE * 2)
         self.assertIn(HOSTILE, self.text("graph"))
         self.assertIn("<i>.mlir", self.text("steps"))

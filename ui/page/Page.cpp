@@ -86,7 +86,11 @@ QJsonObject describe(const wire::TimelineT &timeline,
   wire::StepId id = frame.step;
   const wire::StepT &step = *timeline.steps[id.pass()];
   QJsonArray caption;
-  for (const Span &span : captionOf(timeline, frame))
+  Spans spans = captionOf(timeline, frame);
+  // With nothing to step to, the hint at its end names the window's keys.
+  if (timeline.steps.size() == 1)
+    spans.pop_back();
+  for (const Span &span : spans)
     caption.append(QJsonArray{withoutFolders(span.text, source),
                               span.font.weight() > QFont::Normal});
   QJsonObject json{
