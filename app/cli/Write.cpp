@@ -2,13 +2,13 @@
 #include "app/cli/Session.h"
 #include "model/wire/Extract_generated.h"
 #include "ui/document/Address.h"
+#include "ui/document/WriteFile.h"
 #include "ui/graph/Render.h"
 #include "ui/page/Page.h"
 #include "ui/workspace/WorkspaceFile.h"
 
 #include <QFileInfo>
 #include <QGuiApplication>
-#include <QSaveFile>
 
 namespace irscope {
 namespace {
@@ -93,14 +93,11 @@ int render(const Invocation &invocation, Session &session) {
   char name[] = "irscope", *argv[] = {name, nullptr};
   QGuiApplication application(argc, argv);
 
-  QSaveFile file(QString::fromStdString(invocation.output));
-  QString format = QFileInfo(file.fileName()).suffix().toLower();
+  QString path = QString::fromStdString(invocation.output);
+  QString format = QFileInfo(path).suffix().toLower();
   QByteArray picture = format == "html" ? drawTimeline(invocation, session)
                                         : drawStep(invocation, session, format);
-  if (!file.open(QIODevice::WriteOnly) || file.write(picture) < 0 ||
-      !file.commit())
-    throw Error(invocation.output +
-                ": cannot write it: " + file.errorString().toStdString());
+  writeFile(path, picture);
   return reportWritten(invocation);
 }
 

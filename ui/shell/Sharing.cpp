@@ -2,6 +2,7 @@
 
 #include "model/wire/Describe.h"
 #include "model/wire/Extract_generated.h"
+#include "ui/document/WriteFile.h"
 #include "ui/graph/GraphPanel.h"
 #include "ui/graph/Render.h"
 #include "ui/page/Page.h"
@@ -12,22 +13,9 @@
 
 #include <QClipboard>
 #include <QGuiApplication>
-#include <QSaveFile>
 #include <QtConcurrentRun>
 
 namespace irscope {
-
-namespace {
-
-void writeFile(const QString &path, const QByteArray &bytes) {
-  QSaveFile file(path);
-  if (!file.open(QIODevice::WriteOnly) || file.write(bytes) != bytes.size() ||
-      !file.commit())
-    throw Error(
-        (path + ": cannot write it: " + file.errorString()).toStdString());
-}
-
-} // namespace
 
 Sharing::Sharing(Document &document, Panels &panels)
     : QObject(&panels), m_document(document), m_panels(panels) {}
