@@ -8,6 +8,7 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 include(packaging/cmake/Dependencies.cmake)
+include(packaging/cmake/Sanitizers.cmake)
 include(packaging/cmake/Targets.cmake)
 
 add_subdirectory(model)

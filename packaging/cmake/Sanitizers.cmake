@@ -1,0 +1,9 @@
+option(IRSCOPE_SANITIZE "Build under ASan and UBSan, and link the fuzz targets with libFuzzer" OFF)
+if(NOT IRSCOPE_SANITIZE)
+  return()
+endif()
+
+set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
+add_compile_options(${sanitizers} -fno-omit-frame-pointer -fsanitize=fuzzer-no-link
+  -fsanitize-coverage-allowlist=${PROJECT_SOURCE_DIR}/tests/fuzz/coverage.txt)
+add_link_options(${sanitizers})
