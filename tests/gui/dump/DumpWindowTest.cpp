@@ -73,7 +73,7 @@ private Q_SLOTS:
     QTest::addColumn<QString>("pass");
     QTest::addColumn<QString>("label");
     QTest::newRow("log")
-        << test::projectFile("tests/lit/cli/Inputs/lost-relu.log").c_str()
+        << test::projectFile("resources/examples/lost_relu.log").c_str()
         << "Faulty" << "add_1";
     if (test::hasShared())
       QTest::newRow("converter")
