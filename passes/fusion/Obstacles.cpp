@@ -105,6 +105,9 @@ Outcome refuseAcross(const ByConstant &arithmetic,
       between, [&](Operation *op) { return *passedBy(op) < needed; });
   bool isBarred = barrier != between.end();
   bool layerBars = passedByActivation(layer) < needed;
+  // Once it is moved, their other readers would get its result too.
+  bool isShared =
+      llvm::any_of(between, [](Operation *op) { return !op->hasOneUse(); });
   Operation *obstacle = between.front();
   // Other arithmetic answers for itself.
   if (!affine(obstacle) && isBarred)
@@ -114,7 +117,7 @@ Outcome refuseAcross(const ByConstant &arithmetic,
   if (isa<tfl::MaxPool2DOp>(obstacle) && isBarred)
     reason += ", and a negative factor would make it pick other values";
   return refuse(
-      obstacle, reason, isBarred || layerBars,
+      obstacle, reason, isBarred || layerBars || isShared,
       moveIt(arithmetic, activationOf(layer) == "NONE"
                              ? mention(between.back())
                              : mention(layer) + "'s " +

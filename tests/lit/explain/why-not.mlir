@@ -4,7 +4,9 @@
 // RUN: irscope explain %t/norm.mlir --op '#0' | FileCheck %s --check-prefix=NONE
 // RUN: irscope explain %t/norm.mlir --json | FileCheck %s --check-prefix=JSON
 // RUN: not irscope explain %t/norm.mlir --op nothing 2>&1 | FileCheck %s --check-prefix=UNKNOWN
-// RUN: irscope explain %t/pool.mlir | FileCheck %s --check-prefix=POOL
+// RUN: irscope explain %t/pool.mlir | FileCheck %s --check-prefix=RISING
+// RUN: sed 's/3[.]0/-3.0/' %t/pool.mlir | irscope explain - | FileCheck %s --check-prefix=FALLING
+// RUN: sed 's/%%2, %%y/%%2, %%1/' %t/pool.mlir | irscope explain - | FileCheck %s --check-prefix=SHARED
 // RUN: irscope explain %t/left.mlir | FileCheck %s --check-prefix=LEFT
 // RUN: irscope explain %t/left.mlir --pipeline tfl-optimize --disable fuse-mul | FileCheck %s --check-prefix=OFF
 // RUN: irscope explain %t/left.mlir --pipeline tfl-optimize --step 0 | FileCheck %s --check-prefix=LATER
@@ -37,24 +39,23 @@ func.func @main(%x: !t) -> !t {
   return %2 : !t
 }
 
-// Positive factors give the same results before a MaxPool; negative ones do not.
-// POOL: rising (Mul) was not fused: pool (MaxPool2D) stands between it and conv.
-// POOL: Fix: Put it before pool. That keeps the model's function.
-// POOL: falling (Mul) was not fused: {{.*}} a negative factor would make it pick other values.
-// POOL: needs retraining
+// Positive factors give the same results before a MaxPool, unless the pool has another reader.
+// RISING:  scale (Mul) was not fused: pool (MaxPool2D) stands between it and conv.
+// RISING:  Fix: Put it before pool. That keeps the model's function.
+// FALLING: scale (Mul) was not fused: {{.*}} a negative factor would make it pick other values.
+// FALLING: needs retraining
+// SHARED:  Fix: Put it before pool. That changes the model's function, so it needs retraining.
 
 //--- pool.mlir
 !t = tensor<1x2x2x2xf32>
 !p = tensor<1x1x1x2xf32>
-func.func @main(%x: !t) -> (!p, !p) {
+func.func @main(%x: !t, %y: !p) -> (!p, !p) {
   %w = arith.constant dense<1.0> : tensor<2x1x1x2xf32>
   %c = arith.constant dense<[2.0, 3.0]> : tensor<2xf32>
-  %n = arith.constant dense<[2.0, -3.0]> : tensor<2xf32>
   %0 = "tfl.conv_2d"(%x, %w, %c) {dilation_h_factor = 1 : i32, dilation_w_factor = 1 : i32, fused_activation_function = "NONE", padding = "SAME", stride_h = 1 : i32, stride_w = 1 : i32} : (!t, tensor<2x1x1x2xf32>, tensor<2xf32>) -> !t loc("conv")
   %1 = "tfl.max_pool_2d"(%0) {filter_height = 2 : i32, filter_width = 2 : i32, fused_activation_function = "NONE", padding = "VALID", stride_h = 2 : i32, stride_w = 2 : i32} : (!t) -> !p loc("pool")
-  %2 = "tfl.mul"(%1, %c) {fused_activation_function = "NONE"} : (!p, tensor<2xf32>) -> !p loc("rising")
-  %3 = "tfl.mul"(%1, %n) {fused_activation_function = "NONE"} : (!p, tensor<2xf32>) -> !p loc("falling")
-  return %2, %3 : !p, !p
+  %2 = "tfl.mul"(%1, %c) {fused_activation_function = "NONE"} : (!p, tensor<2xf32>) -> !p loc("scale")
+  return %2, %y : !p, !p
 }
 
 // LEFT: scale (Mul) was not fused, and fuse-mul would apply: {{.*}} saves 3 ops.
