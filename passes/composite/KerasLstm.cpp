@@ -1,5 +1,6 @@
 // The function in which Keras 2 runs an LSTM layer over a whole sequence.
 
+#include "model/dialect/common/Entry.h"
 #include "model/dialect/common/Names.h"
 #include "passes/composite/Fusions.h"
 #include "passes/fold/ConstantValues.h"
@@ -33,7 +34,7 @@ bool isDiagonal(const Composite &composite) {
 }
 
 Verdict checkUsers(const Composite &composite) {
-  if (composite.function->hasAttr("tf.entry_function"))
+  if (composite.function->hasAttr(kEntryFunction))
     return Obstacle{"its final states are outputs of the model, and TFLite's "
                     "LSTM does not give them"};
   for (Operation *user : composite.users()) {

@@ -74,14 +74,6 @@ std::vector<Island> islandsOf(func::FuncOp function) {
   return islands;
 }
 
-bool hasScalesAround(Operation *op) {
-  return llvm::all_of(floatOperands(op),
-                      [](OpOperand *use) { return scaleRead(use->get()); }) &&
-         llvm::all_of(floatResults(op), [](Value result) {
-           return result.use_empty() || scaleWritten(result);
-         });
-}
-
 /// `isFinished`: the function has integer ops, so its float ones were left so
 /// and are not just waiting to be quantized.
 std::optional<Finding> explain(const Island &island, bool isFinished) {

@@ -1,8 +1,10 @@
 #include "passes/extract/Extract.h"
 
 #include "model/dialect/common/Constants.h"
+#include "model/dialect/common/Entry.h"
 #include "model/dialect/common/Kept.h"
 #include "model/dialect/common/Names.h"
+#include "model/dialect/common/Values.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/IR/IRMapping.h"
@@ -18,27 +20,12 @@ namespace {
 
 using Ops = llvm::SetVector<Operation *>;
 
-/// How many ops may lie between a weight and the op that reads it.
-constexpr int kLongestPreparation = 4;
-
 bool isCalled(Operation *op, StringRef name) {
   return op->getName().getStringRef() == name;
 }
 bool isRange(Operation *op) { return isCalled(op, "quantfork.stats"); }
 bool isHandle(Operation *op) {
   return isCalled(op, "tfl.var_handle") || isCalled(op, "tfl.hashtable");
-}
-
-/// A constant, or what a few ops make of constants: a dequantized filter.
-bool isWeight(Value value, int depth = kLongestPreparation) {
-  Operation *op = value.getDefiningOp();
-  if (!op || isConstantOp(op))
-    return op;
-  return depth && op->getNumOperands() && !op->getNumRegions() &&
-         isMemoryEffectFree(op) &&
-         llvm::all_of(op->getOperands(), [depth](Value operand) {
-           return isWeight(operand, depth - 1);
-         });
 }
 
 /// In program order, and with the ranges of their results.
@@ -110,7 +97,7 @@ private:
       return;
     Operation *op = value.getDefiningOp();
     if (op && !m_ops.contains(op) &&
-        (isRange(op) || isHandle(op) || isWeight(value)))
+        (isRange(op) || isHandle(op) || comesFromConstants(value)))
       return copy(op);
     m_inputs.push_back(value);
     m_copies.map(value,
@@ -150,7 +137,7 @@ private:
           key, m_builder.getStringAttr(llvm::join(names, ",")));
     };
     m_function->setAttr(
-        "tf.entry_function",
+        kEntryFunction,
         m_builder.getDictionaryAttr({list("inputs", m_function.getArguments()),
                                      list("outputs", outputs)}));
   }
@@ -183,7 +170,7 @@ private:
       Operation *callee = m_builder.clone(*callees[i]);
       SymbolTable::setSymbolVisibility(callee,
                                        SymbolTable::Visibility::Private);
-      callee->removeAttr("tf_saved_model.exported_names");
+      callee->removeAttr(kExportedNames);
       callee->walk(scan);
       if (SymbolTable::getSymbolName(callee) == "main")
         otherMain = callee;

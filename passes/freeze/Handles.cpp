@@ -1,5 +1,7 @@
 #include "passes/freeze/Handles.h"
 
+#include "model/dialect/common/Foreign.h"
+
 #include "llvm/ADT/MapVector.h"
 
 using namespace mlir;
@@ -131,7 +133,7 @@ BitVector positionsOf(Range values, const llvm::SetVector<Value> &handles) {
 void removeResults(RewriterBase &rewriter, Operation *op,
                    const BitVector &positions) {
   OperationState state(op->getLoc(), op->getName(), op->getOperands(), {},
-                       tf::allAttributes(op).getValue());
+                       allAttributes(op).getValue());
   for (OpResult result : op->getResults())
     if (!positions[result.getResultNumber()])
       state.addTypes(result.getType());

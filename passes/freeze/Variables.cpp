@@ -1,3 +1,4 @@
+#include "model/dialect/common/Foreign.h"
 #include "model/dialect/common/Names.h"
 #include "model/dialect/tf/TfOps.h"
 #include "model/dialect/tfgraph/SavedModelOps.h"
@@ -89,7 +90,7 @@ Outcome giveCopy(Operation *op, func::FuncOp shared, tf::Library &library,
   };
   library.count(op, -1);
   rewriter.modifyOpInPlace(op, [&] {
-    for (NamedAttribute named : tf::allAttributes(op))
+    for (NamedAttribute named : allAttributes(op))
       if (auto list = dyn_cast<ArrayAttr>(named.getValue()))
         op->setAttr(named.getName(), rewriter.getArrayAttr(llvm::map_to_vector(
                                          list, std::ref(renamed))));

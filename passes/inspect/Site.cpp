@@ -2,6 +2,7 @@
 
 #include "model/dialect/common/Constants.h"
 #include "model/dialect/common/Quantization.h"
+#include "model/dialect/common/Values.h"
 #include "model/dialect/tfgraph/SavedModelOps.h"
 #include "model/wire/Baseline.h"
 #include "model/wire/Describe.h"
@@ -26,17 +27,6 @@ mlir::Value operandOf(mlir::Value value, bool (*isKind)(mlir::Operation *)) {
   mlir::Operation *op = value.getDefiningOp();
   return op && op->getNumOperands() == 1 && isKind(op) ? op->getOperand(0)
                                                        : mlir::Value();
-}
-
-bool comesFromConstants(mlir::Value value, int &budget) {
-  mlir::Operation *op = value.getDefiningOp();
-  if (!op || --budget < 0)
-    return false;
-  return isConstantOp(op) ||
-         (op->getNumOperands() > 0 && op->getNumRegions() == 0 &&
-          llvm::all_of(op->getOperands(), [&](mlir::Value operand) {
-            return comesFromConstants(operand, budget);
-          }));
 }
 
 std::optional<int64_t> staticSize(const wire::TypeT &type) {
@@ -131,8 +121,7 @@ Site anchored(Site site) {
 }
 
 bool isWeight(mlir::Value value) {
-  int budget = 32;
-  return saved_model::boundSymbol(value) || comesFromConstants(value, budget);
+  return saved_model::boundSymbol(value) || comesFromConstants(value);
 }
 
 std::shared_ptr<const State> stateAt(Timeline &timeline, wire::StepId step) {

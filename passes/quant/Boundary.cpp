@@ -1,5 +1,6 @@
 #include "passes/quant/Boundary.h"
 
+#include "model/dialect/common/Entry.h"
 #include "model/dialect/common/Names.h"
 #include "passes/fusion/Edits.h"
 #include "passes/quant/Casts.h"
@@ -94,7 +95,7 @@ void warnOfFloats(func::FuncOp function, TypeRange types, StringRef side,
 }
 
 bool isEntry(func::FuncOp function) {
-  auto names = function->getAttrOfType<DictionaryAttr>("tf.entry_function");
+  auto names = function->getAttrOfType<DictionaryAttr>(kEntryFunction);
   return function.getName() == "main" || (names && !names.empty());
 }
 

@@ -2,6 +2,7 @@
 
 #include "model/dialect/common/Constants.h"
 #include "model/dialect/common/Names.h"
+#include "model/dialect/common/Values.h"
 #include "model/dialect/quantfork/QuantforkOps.h"
 #include "passes/fusion/Edits.h"
 #include "passes/fusion/Layer.h"
@@ -26,10 +27,6 @@ Location namedAfter(Value value, StringRef suffix) {
   if (!name.empty())
     name += suffix.str() + (constantAttr(origin) ? "Constant" : "");
   return locationOfNames(value.getContext(), {name});
-}
-
-TensorType withElements(Value value, Type element) {
-  return llvm::cast<TensorType>(value.getType()).cloneWith({}, element);
 }
 
 /// A constant has one scale: readers that want another get a copy.
@@ -150,14 +147,14 @@ void insertAfterCasts(OpBuilder &builder, Value value) {
 
 tfl::QuantizeOp createQuantize(OpBuilder &builder, Value value,
                                quant::QuantizedType scale) {
-  TensorType type = withElements(value, scale);
+  TensorType type = withElement(value, scale);
   return tfl::QuantizeOp::create(builder, namedAfter(value, "/Quantize"), type,
                                  value, TypeAttr::get(type));
 }
 
 tfl::DequantizeOp createDequantize(OpBuilder &builder, Value integers) {
   return tfl::DequantizeOp::create(builder, namedAfter(integers, "/Dequantize"),
-                                   withElements(integers, builder.getF32Type()),
+                                   withElement(integers, builder.getF32Type()),
                                    integers);
 }
 
@@ -202,7 +199,7 @@ void giveScale(RewriterBase &rewriter, OpOperand &use,
 
 void setScale(RewriterBase &rewriter, tfl::QuantizeOp quantize,
               quant::QuantizedType scale) {
-  TensorType type = withElements(quantize.getOutput(), scale);
+  TensorType type = withElement(quantize.getOutput(), scale);
   rewriter.modifyOpInPlace(quantize, [&] {
     quantize.setQtypeAttr(TypeAttr::get(type));
     quantize.getOutput().setType(type);

@@ -49,7 +49,8 @@ quant::QuantizedType movedChannelScales(Operation *op) {
                       before = from.drop_front(old);
     return ShapedType::isStaticShape(after) &&
            ShapedType::isStaticShape(before) && after[0] == before[0] &&
-           llvm::product_of(after) == llvm::product_of(before);
+           ShapedType::getNumElements(after) ==
+               ShapedType::getNumElements(before);
   };
   for (numbers.axis = 0; size_t(numbers.axis) < to.size(); ++numbers.axis)
     if (holdsChannels(numbers.axis))
@@ -75,6 +76,14 @@ bool isMarkedToWriteFloats(Operation *op) {
                      [](Attribute said, Type type) {
                        return said == TypeAttr::get(getElementTypeOrSelf(type));
                      });
+}
+
+bool hasScalesAround(Operation *op) {
+  return llvm::all_of(floatOperands(op),
+                      [](OpOperand *use) { return scaleRead(use->get()); }) &&
+         llvm::all_of(floatResults(op), [](Value result) {
+           return result.use_empty() || scaleWritten(result);
+         });
 }
 
 bool isMarkedQuantizable(Operation *op) {

@@ -10,6 +10,9 @@ bool hasIntegerKernel(mlir::Operation *op);
 /// Whether it can do so with activations stored as in `scale`.
 bool hasIntegerKernel(mlir::Operation *op, mlir::quant::QuantizedType scale);
 
+/// Whether each float that the op reads or writes has been given a scale.
+bool hasScalesAround(mlir::Operation *op);
+
 /// Whether the op's attributes say that its kernel takes quantized tensors, as
 /// a custom op's may.
 bool isMarkedQuantizable(mlir::Operation *op);

@@ -1,5 +1,6 @@
 #include "model/dialect/common/Constants.h"
 #include "model/dialect/common/Names.h"
+#include "model/dialect/common/Values.h"
 #include "model/dialect/tf/Window.h"
 #include "model/dialect/tfgraph/Calls.h"
 #include "model/interp/Interpreter.h"

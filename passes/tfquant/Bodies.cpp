@@ -2,6 +2,7 @@
 
 #include "model/dialect/common/Constants.h"
 #include "model/dialect/common/Names.h"
+#include "model/dialect/common/Values.h"
 #include "model/tensor/Visit.h"
 #include "passes/fusion/Edits.h"
 #include "passes/quant/Casts.h"

@@ -2,6 +2,7 @@
 
 #include "model/dialect/common/Constants.h"
 #include "model/dialect/common/Names.h"
+#include "model/dialect/common/Values.h"
 #include "model/dialect/tf/TfOps.h"
 #include "model/dialect/tfgraph/Calls.h"
 #include "passes/fold/ConstantValues.h"
@@ -89,18 +90,6 @@ Scale resultScale(Value result) {
 bool isPlainInt8(Scale scale) {
   return isa_and_nonnull<quant::UniformQuantizedType>(scale) &&
          storageText(scale) == "int8";
-}
-
-Range rangeOfScale(Scale scale) {
-  Quantization numbers = *quantizationOf(scale);
-  auto real = [&](int64_t stored) {
-    return numbers.scales[0] * double(stored - numbers.zeroPoints[0]);
-  };
-  return {real(numbers.storageMin), real(numbers.storageMax)};
-}
-
-TensorType withElement(Value value, Type element) {
-  return llvm::cast<TensorType>(value.getType()).cloneWith({}, element);
 }
 
 Location namedAfter(Value value, StringRef role) {

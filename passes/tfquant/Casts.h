@@ -32,10 +32,7 @@ QCast castAfter(mlir::Value result);
 Scale resultScale(mlir::Value result);
 /// Whether a scale is signed and has 8 bits, with one step for all values.
 bool isPlainInt8(Scale scale);
-/// The real numbers that a scale with one step can stand for.
-Range rangeOfScale(Scale scale);
 
-mlir::TensorType withElement(mlir::Value value, mlir::Type element);
 /// The location of an op that is named after `value`, and then `role`.
 mlir::Location namedAfter(mlir::Value value, llvm::StringRef role);
 

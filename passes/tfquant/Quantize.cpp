@@ -1,5 +1,6 @@
 #include "model/dialect/common/Constants.h"
 #include "model/dialect/common/Names.h"
+#include "model/dialect/common/Values.h"
 #include "model/dialect/tfgraph/Calls.h"
 #include "passes/quant/Casts.h"
 #include "passes/rewrite/Editor.h"

@@ -1,5 +1,6 @@
 #include "model/dialect/common/Constants.h"
 #include "model/dialect/common/Names.h"
+#include "model/dialect/common/Values.h"
 #include "passes/fold/ConstantValues.h"
 #include "passes/quant/Casts.h"
 #include "passes/quant/Phases.h"

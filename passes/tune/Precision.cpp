@@ -176,12 +176,7 @@ void widenAround(RewriterBase &rewriter, Operation *op) {
 }
 
 bool staysFloat(Operation *op) {
-  return !hasIntegerKernel(op) ||
-         llvm::any_of(floatOperands(op),
-                      [](OpOperand *use) { return !scaleRead(use->get()); }) ||
-         llvm::any_of(floatResults(op), [](Value result) {
-           return !result.use_empty() && !scaleWritten(result);
-         });
+  return !hasIntegerKernel(op) || !hasScalesAround(op);
 }
 
 LogicalResult widen(Value tensor, const PassOptions &, Recorder &recorder) {

@@ -1,5 +1,6 @@
 #include "ui/graph/Look.h"
 
+#include "ui/style/Mix.h"
 #include "ui/style/Theme.h"
 
 #include <QFontMetricsF>
@@ -85,12 +86,6 @@ QString printable(const std::string &text) {
     if (each.unicode() < 0x20 || each.unicode() >= 0xfffe)
       each = u' ';
   return line;
-}
-
-QColor mixed(const QColor &from, const QColor &to, double share) {
-  return QColor::fromRgbF(std::lerp(from.redF(), to.redF(), share),
-                          std::lerp(from.greenF(), to.greenF(), share),
-                          std::lerp(from.blueF(), to.blueF(), share));
 }
 
 Tint tintOf(Shade shade) {

@@ -48,8 +48,6 @@ struct Tint {
 };
 
 Tint tintOf(Shade shade);
-/// `share` of the way from one colour to the other.
-QColor mixed(const QColor &from, const QColor &to, double share);
 QColor edgeColor(bool quantized);
 
 } // namespace irscope::graph

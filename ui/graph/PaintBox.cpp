@@ -1,5 +1,6 @@
 #include "ui/graph/PaintBox.h"
 
+#include "ui/style/Mix.h"
 #include "ui/style/Theme.h"
 
 namespace irscope::graph {

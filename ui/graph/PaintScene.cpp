@@ -4,6 +4,7 @@
 #include "ui/graph/PaintBox.h"
 #include "ui/graph/PaintCard.h"
 #include "ui/style/Marks.h"
+#include "ui/style/Mix.h"
 #include "ui/style/Theme.h"
 
 #include <unordered_set>

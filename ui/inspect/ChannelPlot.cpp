@@ -1,6 +1,7 @@
 #include "ui/inspect/ChannelPlot.h"
 
 #include "ui/inspect/Wording.h"
+#include "ui/style/Mix.h"
 
 #include <QMouseEvent>
 
@@ -144,7 +145,7 @@ void ChannelPlot::paintPlot(QPainter &painter) const {
     double strength = holds(labelled) ? 1 : holds(pointed) ? 0.7 : 0.42;
     paintBar(painter, across.pixel(first - 0.5), across.pixel(end - 0.5),
              std::min(top, bottom - 1), bottom,
-             blend(theme().canvas, theme().quantized, strength));
+             mixed(theme().canvas, theme().quantized, strength));
   }
 
   std::vector<double> ticks = across.countTicks(count > 1000 ? 48 : 40);

@@ -1,6 +1,7 @@
 #include "ui/inspect/HeatMap.h"
 
 #include "ui/inspect/Wording.h"
+#include "ui/style/Mix.h"
 
 #include <QMouseEvent>
 
@@ -44,7 +45,7 @@ QColor HeatMap::colorOf(double value) const {
     return theme().changed;
   double share = value == 0 ? 0 : std::abs(value) / std::max(m_max, -m_min);
   // Most values are small beside the largest, and should still show.
-  return blend(theme().panel,
+  return mixed(theme().panel,
                stronger(value < 0 ? theme().removed : theme().accent, 118),
                std::min(1.0, std::pow(share, 0.7)));
 }

@@ -1,6 +1,7 @@
 #include "ui/inspect/HistogramPlot.h"
 
 #include "ui/inspect/Wording.h"
+#include "ui/style/Mix.h"
 
 namespace irscope::inspection {
 namespace {
@@ -9,8 +10,8 @@ constexpr int kTop = 28, kBottom = 24, kSide = 16;
 /// From this count up, a linear scale would hide a lone outlier.
 constexpr int64_t kLogFrom = 100;
 
-QColor afterColor() { return blend(theme().accent, theme().faintText, 0.3); }
-QColor beforeColor() { return blend(theme().canvas, theme().removed, 0.3); }
+QColor afterColor() { return mixed(theme().accent, theme().faintText, 0.3); }
+QColor beforeColor() { return mixed(theme().canvas, theme().removed, 0.3); }
 
 QStringList remarkOn(const wire::TensorSummaryT &summary) {
   const wire::StatisticsT &was = *summary.before->statistics;
@@ -108,12 +109,12 @@ void HistogramPlot::paintLevels(QPainter &painter, const Axis &axis,
   qreal left = axis.pixel(levels.real(levels.lowest));
   qreal right = axis.pixel(levels.real(levels.highest));
   painter.fillRect(QRectF(left, kTop, right - left, base - kTop),
-                   blend(theme().canvas, theme().quantizedWash, 0.8));
+                   mixed(theme().canvas, theme().quantizedWash, 0.8));
 
   auto paintLine = [&](double level) {
     painter.fillRect(QRectF(std::floor(axis.pixel(levels.real(level))), kTop, 1,
                             base - kTop),
-                     blend(theme().canvas, ink, 0.35));
+                     mixed(theme().canvas, ink, 0.35));
   };
   // Every level when there are few, else every eighth of the way.
   int64_t count = levels.highest - levels.lowest + 1;

@@ -1,6 +1,7 @@
 #include "ui/inspect/Plot.h"
 
 #include "ui/inspect/Wording.h"
+#include "ui/style/Mix.h"
 
 #include <QMouseEvent>
 
@@ -40,12 +41,6 @@ std::vector<double> Axis::countTicks(qreal spacing) const {
                    max);
 }
 
-QColor blend(const QColor &from, const QColor &to, double share) {
-  return QColor::fromRgbF(std::lerp(from.redF(), to.redF(), share),
-                          std::lerp(from.greenF(), to.greenF(), share),
-                          std::lerp(from.blueF(), to.blueF(), share));
-}
-
 Plot::Plot(const QString &name, int height) {
   setObjectName(name);
   setFixedHeight(height);
@@ -70,7 +65,7 @@ void Plot::paintLabel(QPainter &painter, qreal x, int y,
 void Plot::paintBaseAxis(QPainter &painter, const Axis &axis, int y,
                          const std::vector<double> &ticks) const {
   painter.fillRect(QRectF(axis.from - 3, y, axis.to - axis.from + 6, 1),
-                   blend(theme().border, theme().faintText, 0.5));
+                   mixed(theme().border, theme().faintText, 0.5));
   qreal taken = -INFINITY;
   for (double tick : ticks) {
     Span label = smallText(numberText(tick, 7));

@@ -51,7 +51,4 @@ private:
   std::optional<QPointF> m_pointer;
 };
 
-/// `share` of the way from one colour to the other.
-QColor blend(const QColor &from, const QColor &to, double share);
-
 } // namespace irscope::inspection

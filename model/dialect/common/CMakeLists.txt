@@ -17,5 +17,5 @@ endfunction()
 irscope_tablegen(Interfaces.td Interfaces:op-interface AttrInterfaces:attr-interface)
 irscope_library(irscope_dialect_common MLIR
   SOURCES ${TABLEGEN_OUTPUT} Constants.cpp Entry.cpp Foreign.cpp Interfaces.cpp Kept.cpp Labels.cpp
-    Names.cpp Quantization.cpp
+    Names.cpp Quantization.cpp Values.cpp
   LINK irscope_tensor irscope_tf_type)

@@ -14,7 +14,7 @@ func::FuncOp entryFunction(ModuleOp module) {
       continue;
     if (function.getName() == "main")
       return function;
-    if (!marked && function->hasAttr("tf.entry_function"))
+    if (!marked && function->hasAttr(kEntryFunction))
       marked = function;
     if (!firstPublic && function.isPublic())
       firstPublic = function;
@@ -24,8 +24,7 @@ func::FuncOp entryFunction(ModuleOp module) {
 
 SmallVector<StringRef> signatureKeys(func::FuncOp function) {
   SmallVector<StringRef> names;
-  if (auto keys =
-          function->getAttrOfType<ArrayAttr>("tf_saved_model.exported_names"))
+  if (auto keys = function->getAttrOfType<ArrayAttr>(kExportedNames))
     for (Attribute key : keys)
       if (auto name = dyn_cast<StringAttr>(key))
         names.push_back(name);

@@ -5,6 +5,11 @@
 
 namespace irscope {
 
+/// On a function: the names of its inputs and outputs.
+constexpr llvm::StringLiteral kEntryFunction = "tf.entry_function";
+/// On a function: the keys of the signatures that run it.
+constexpr llvm::StringLiteral kExportedNames = "tf_saved_model.exported_names";
+
 /// The function that is the model: main, else the first with
 /// tf.entry_function, else the first public one with a body; or null.
 mlir::func::FuncOp entryFunction(mlir::ModuleOp module);

@@ -1,5 +1,7 @@
 #include "model/dialect/common/Names.h"
 
+#include "model/dialect/common/Entry.h"
+
 #include "mlir/IR/BuiltinAttributes.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringExtras.h"
@@ -34,7 +36,7 @@ std::string nameOf(Location loc) {
 
 /// One name of the comma-separated list `key` in tf.entry_function.
 StringRef entryName(Operation *function, StringRef key, unsigned index) {
-  auto entry = function->getAttrOfType<DictionaryAttr>("tf.entry_function");
+  auto entry = function->getAttrOfType<DictionaryAttr>(kEntryFunction);
   auto list = entry ? entry.getAs<StringAttr>(key) : nullptr;
   StringRef rest = list ? list.getValue() : "";
   for (; index > 0 && !rest.empty(); --index)

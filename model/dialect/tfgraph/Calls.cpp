@@ -1,5 +1,6 @@
 #include "model/dialect/tfgraph/Calls.h"
 
+#include "model/dialect/common/Foreign.h"
 #include "model/dialect/common/Names.h"
 #include "model/formats/Limits.h"
 
@@ -33,19 +34,6 @@ Location withScope(Location loc, StringRef scope) {
 
 bool isOneOf(Operation *op, ArrayRef<StringRef> names) {
   return op && llvm::is_contained(names, op->getName().getStringRef());
-}
-
-DictionaryAttr allAttributes(Operation *op) {
-  auto hidden =
-      op->isRegistered()
-          ? nullptr
-          : dyn_cast_if_present<DictionaryAttr>(op->getPropertiesAsAttribute());
-  if (!hidden)
-    return op->getAttrDictionary();
-  NamedAttrList all(op->getAttrDictionary());
-  for (NamedAttribute named : hidden)
-    all.set(named.getName(), named.getValue());
-  return all.getDictionary(op->getContext());
 }
 
 void exposeProperties(Operation *root) {

@@ -14,9 +14,6 @@ bool isOneOf(mlir::Operation *op, llvm::ArrayRef<llvm::StringRef> names);
 /// first input.
 bool writesReference(llvm::StringRef op);
 
-/// TensorFlow prints an op's own attributes as properties, which MLIR leaves
-/// out of an unregistered op's attribute dictionary. This has them too.
-mlir::DictionaryAttr allAttributes(mlir::Operation *op);
 /// Makes attributes of the properties of unregistered tf ops, so that they are
 /// shown and the functions that they name count as used.
 void exposeProperties(mlir::Operation *root);

@@ -1,6 +1,7 @@
 #include "model/formats/savedmodel/SavedModel.h"
 
 #include "model/dialect/common/Constants.h"
+#include "model/dialect/common/Entry.h"
 #include "model/dialect/tfgraph/Calls.h"
 #include "model/dialect/tfgraph/SavedModelOps.h"
 #include "model/formats/Companions.h"
@@ -137,7 +138,7 @@ std::vector<mlir::DictionaryAttr> indexPaths(mlir::Builder builder,
 std::vector<std::string> entryNames(mlir::func::FuncOp function,
                                     llvm::StringRef key) {
   llvm::SmallVector<llvm::StringRef> names;
-  function->getAttrOfType<mlir::DictionaryAttr>("tf.entry_function")
+  function->getAttrOfType<mlir::DictionaryAttr>(kEntryFunction)
       .getAs<mlir::StringAttr>(key)
       .getValue()
       .split(names, ',', -1, /*KeepEmpty=*/false);
@@ -227,7 +228,7 @@ void fillModule(mlir::ModuleOp module, MetaGraph &meta,
   describePorts(function, inputs, outputs, bound);
   module->setAttr("tf_saved_model.semantics", builder.getUnitAttr());
   function->setAttr(
-      "tf_saved_model.exported_names",
+      kExportedNames,
       builder.getStrArrayAttr(
           {signature ? llvm::StringRef(signature->key()) : kDefaultSignature}));
   removeWrappers(function);
@@ -250,7 +251,7 @@ mlir::OwningOpRef<mlir::ModuleOp> readSavedModel(const llvm::MemoryBuffer &file,
   return importModule(context, [&](mlir::ModuleOp module) {
     std::string path = file.getBufferIdentifier().str();
     google::protobuf::Arena arena;
-    Model &model = *google::protobuf::Arena::CreateMessage<Model>(&arena);
+    Model &model = *Model::default_instance().New(&arena);
     if (isTextForm(file.getBuffer()))
       parseText(file, model, &context);
     else if (!parseBinary(file.getBuffer(), model))

@@ -1,6 +1,7 @@
 #include "model/formats/tflite/Original.h"
 
 #include "model/dialect/common/Constants.h"
+#include "model/dialect/common/Entry.h"
 #include "model/dialect/quantfork/QuantforkOps.h"
 #include "model/formats/tflite/TensorRecord.h"
 #include "model/formats/tflite/Versions.h"

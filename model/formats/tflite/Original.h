@@ -16,7 +16,6 @@ constexpr uint32_t kSchemaVersion = 3;
 constexpr llvm::StringLiteral kDescription = "tfl.description";
 constexpr llvm::StringLiteral kMetadata = "tfl.metadata";
 constexpr llvm::StringLiteral kIsVariable = "tfl.is_variable";
-constexpr llvm::StringLiteral kExportedNames = "tf_saved_model.exported_names";
 constexpr llvm::StringLiteral kIndexPath = "tf_saved_model.index_path";
 constexpr llvm::StringLiteral kLstmIntermediates[] = {
     "input_to_input_intermediate", "input_to_forget_intermediate",

@@ -1,3 +1,4 @@
+#include "model/dialect/common/Entry.h"
 #include "model/formats/tflite/Tflite.h"
 
 #include "model/dialect/quantfork/QuantforkOps.h"
@@ -165,7 +166,7 @@ private:
     DictionaryAttr entry = m_builder.getDictionaryAttr(
         {list("inputs", from.inputs()), list("outputs", from.outputs())});
     if (hasNames && fits)
-      function(index)->setAttr("tf.entry_function", entry);
+      function(index)->setAttr(kEntryFunction, entry);
   }
 
   void noteIrregular(const schema::SignatureDef &signature) {
@@ -296,6 +297,7 @@ private:
           << m_model.version() << ", so TFLite rejects it";
     }
     keepAppended(m_source, m_module);
+    keepUnusedBuffers(m_source, m_module);
     SmallVector<Attribute> unknowns;
     for (const std::string &newer : m_source.scan().newerElsewhere) {
       unknowns.push_back(m_builder.getStringAttr(newer));
