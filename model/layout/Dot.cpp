@@ -5,9 +5,11 @@
 
 #include <gvc.h>
 
+#include <algorithm>
 #include <cmath>
 #include <memory>
 #include <mutex>
+#include <ranges>
 #include <unordered_map>
 
 extern "C" gvplugin_library_t gvplugin_dot_layout_LTX_library;
@@ -15,7 +17,12 @@ extern "C" gvplugin_library_t gvplugin_dot_layout_LTX_library;
 namespace irscope::layout {
 namespace {
 
-constexpr size_t kCacheBytes = 32 << 20;
+constexpr size_t kCacheBytes = 16 << 20;
+/// dot keeps the distance between neighbours in 16 bits.
+constexpr int kWidestItem = 60000;
+
+/// What Graphviz has said of the graph at hand, in place of printing it.
+std::string complaints;
 
 /// With the dot plugin alone: the default context also loads pango.
 GVC_t *context() {
@@ -26,11 +33,46 @@ GVC_t *context() {
   return kContext;
 }
 
-std::vector<double> solve(const std::string &source) {
+/// Links hold a row together, unless it has an item that none leads to, or an
+/// order. dot's time grows with the subgraphs times the edges.
+std::vector<bool> findLooseItems(const Piece &piece) {
+  std::vector<bool> isLoose(piece.widths.size(), true);
+  for (const Piece::Link &link : piece.links)
+    isLoose[link.to] = false;
+  for (auto [left, right] : piece.ordered)
+    isLoose[left] = true;
+  return isLoose;
+}
+
+std::string dotSource(const Piece &piece, int scale) {
+  using std::to_string;
+  std::string text = "digraph{splines=none;nodesep=" + inches(kSpacing) +
+                     ";node[shape=box,fixedsize=true,label=\"\"];";
+  std::vector<bool> isLoose = findLooseItems(piece);
+  for (int row = 0; row < piece.rowCount(); ++row) {
+    int first = piece.rowStarts[row], end = piece.rowStarts[row + 1];
+    bool isTied = end - first > 1 && std::count(isLoose.begin() + first,
+                                                isLoose.begin() + end, true);
+    text += isTied ? "{rank=same;" : "";
+    for (int i = first; i < end; ++i)
+      text += to_string(i) +
+              "[width=" + inches(double(piece.widths[i]) / scale) + "];";
+    text += isTied ? "}" : "";
+  }
+  for (const Piece::Link &link : piece.links)
+    text += to_string(link.from) + "->" + to_string(link.to) +
+            "[weight=" + to_string(link.weight) + "];";
+  for (auto [left, right] : piece.ordered)
+    text += to_string(left) + "->" + to_string(right) + ";";
+  return text + "}";
+}
+
+std::vector<double> solve(const Piece &piece) {
+  int scale = std::ranges::max(piece.widths) / kWidestItem + 1;
   std::vector<double> centres;
-  withDotLayout(source, [&](Agraph_t *graph) {
+  withDotLayout(dotSource(piece, scale), [&](Agraph_t *graph) {
     for (Agnode_t *node = agfstnode(graph); node; node = agnxtnode(graph, node))
-      centres.push_back(std::round(ND_coord(node).x));
+      centres.push_back(std::round(ND_coord(node).x) * scale);
   });
   return centres;
 }
@@ -48,47 +90,56 @@ void withDotLayout(const std::string &source,
   static std::mutex mutex;
   std::lock_guard lock(mutex);
   GVC_t *gvc = context();
-  std::unique_ptr<Agraph_t, decltype(&agclose)> graph(agmemread(source.c_str()),
-                                                      agclose);
+  complaints.clear();
+  agseterrf([](char *text) {
+    complaints += text;
+    return 0;
+  });
+  auto close = [gvc](Agraph_t *graph) {
+    gvFreeLayout(gvc, graph);
+    agclose(graph);
+  };
+  std::unique_ptr<Agraph_t, decltype(close)> graph(agmemread(source.c_str()),
+                                                   close);
   if (!graph || gvLayout(gvc, graph.get(), "dot") != 0)
-    throw Error("Graphviz could not lay out the graph");
+    throw Error("Graphviz could not lay out the graph: " +
+                complaints.substr(0, complaints.find('\n')));
   read(graph.get());
-  gvFreeLayout(gvc, graph.get());
 }
 
-std::string dotSource(const Piece &piece) {
-  using std::to_string;
-  std::string text = "digraph{splines=none;nodesep=" + inches(kSpacing) +
-                     ";node[shape=box,fixedsize=true,label=\"\"];";
-  for (int row = 0; row < piece.rowCount(); ++row) {
-    text += "{rank=same;";
-    for (int i = piece.rowStarts[row]; i < piece.rowStarts[row + 1]; ++i)
-      text += to_string(i) + "[width=" + inches(piece.widths[i]) + "];";
-    text += "}";
-  }
+std::u32string structureOf(const Piece &piece) {
+  std::u32string key;
+  key.reserve(3 + 2 * piece.widths.size() + 3 * piece.links.size());
+  auto add = [&](auto... numbers) { (key.push_back(numbers), ...); };
+  add(piece.rowStarts.size(), piece.links.size());
+  key.append(piece.rowStarts.begin(), piece.rowStarts.end());
+  key.append(piece.widths.begin(), piece.widths.end());
   for (const Piece::Link &link : piece.links)
-    text += to_string(link.from) + "->" + to_string(link.to) +
-            "[weight=" + to_string(link.weight) + "];";
+    add(link.from, link.to, link.weight);
   for (auto [left, right] : piece.ordered)
-    text += to_string(left) + "->" + to_string(right) + ";";
-  return text + "}";
+    add(left, right);
+  return key;
 }
 
 std::vector<double> runDot(const Piece &piece) {
   static std::mutex mutex;
-  static std::unordered_map<std::string, std::vector<double>> cache;
+  static std::unordered_map<std::u32string, std::vector<double>> cache;
   static size_t cachedBytes = 0;
 
-  std::string source = dotSource(piece);
+  // With one item in each row, there is nothing to decide.
+  if (std::ranges::equal(piece.rowStarts,
+                         std::views::iota(0, piece.rowCount() + 1)))
+    return std::vector<double>(piece.widths.size());
+  std::u32string key = structureOf(piece);
   std::lock_guard lock(mutex);
-  if (auto found = cache.find(source); found != cache.end())
+  if (auto found = cache.find(key); found != cache.end())
     return found->second;
   if (cachedBytes > kCacheBytes) {
     cache.clear();
     cachedBytes = 0;
   }
-  cachedBytes += source.size();
-  return cache.emplace(source, solve(source)).first->second;
+  cachedBytes += key.size() * sizeof key[0];
+  return cache.emplace(std::move(key), solve(piece)).first->second;
 }
 
 } // namespace irscope::layout

@@ -33,7 +33,7 @@ void withDotLayout(const std::string &source,
                    const std::function<void(Agraph_s *)> &read);
 
 /// Equal for pieces of equal structure.
-std::string dotSource(const Piece &piece);
+std::u32string structureOf(const Piece &piece);
 
 /// The centre of each item. Results are cached.
 std::vector<double> runDot(const Piece &piece);

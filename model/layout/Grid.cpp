@@ -2,7 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
+#include <span>
+#include <utility>
 
 namespace irscope::layout {
 namespace {
@@ -19,7 +20,7 @@ void addLink(Grid &grid, const Link &link) {
 
 /// Adds one result's lane, and the links from it to each reader.
 void addOutlet(Grid &grid, const Graph &graph, const Plan &plan,
-               std::vector<int> &edges) {
+               std::span<int> edges) {
   auto rowOf = [&](int edge) { return plan.row[graph.edges[edge].to]; };
   std::ranges::sort(edges, {}, [&](int e) { return std::pair(rowOf(e), e); });
   int trunkEnd = 0;
@@ -144,6 +145,13 @@ private:
 Grid makeGrid(const Graph &graph, const Plan &plan) {
   Grid grid;
   grid.rows.resize(plan.rowCount);
+  size_t lanes = 0;
+  for (int edge = 0; edge < graph.edges.size(); ++edge)
+    if (const Edge &ends = graph.edges[edge]; !plan.isStub[edge])
+      lanes += plan.row[ends.to] - plan.row[ends.from] - 1;
+  grid.items.reserve(graph.nodes.size() + lanes);
+  grid.links.reserve(graph.edges.size() + lanes);
+  grid.outlets.reserve(graph.nodes.size());
   for (int node = 0; node < graph.nodes.size(); ++node)
     grid.items.push_back(
         {node,
@@ -155,17 +163,23 @@ Grid makeGrid(const Graph &graph, const Plan &plan) {
          {},
          graph.nodes[node].id});
 
-  std::vector<std::map<int, std::vector<int>>> results(graph.nodes.size());
+  std::vector<std::vector<int>> leaving(graph.nodes.size());
   for (int edge = 0; edge < graph.edges.size(); ++edge)
     if (const Edge &ends = graph.edges[edge]; !plan.isStub[edge])
-      results[ends.from][ends.port].push_back(edge);
+      leaving[ends.from].push_back(edge);
     else if (ends.port != kOrderOnly)
       grid.items[ends.from].width =
           std::max(grid.items[ends.from].width, kTaggedWidth);
   for (int node : plan.order) {
     grid.rows[plan.row[node]].push_back(node);
-    for (auto &[port, edges] : results[node])
-      addOutlet(grid, graph, plan, edges);
+    auto portOf = [&](int edge) { return graph.edges[edge].port; };
+    std::vector<int> edges = std::move(leaving[node]);
+    std::ranges::sort(edges, {}, portOf);
+    for (auto first = edges.begin(); first != edges.end();) {
+      auto end = std::ranges::upper_bound(first, edges.end(), portOf(*first),
+                                          {}, portOf);
+      addOutlet(grid, graph, plan, {std::exchange(first, end), end});
+    }
   }
   for (auto &row : grid.rows)
     if (auto trunk = std::ranges::find_if(

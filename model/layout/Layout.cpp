@@ -25,15 +25,16 @@ struct Component {
   Layout layout;
 };
 
-/// The largest comes first, and the others in the order of their nodes.
+/// The largest comes first, and the others in the order of their nodes. Empty
+/// when the graph is all one.
 std::vector<Component> splitComponents(const Graph &graph) {
-  std::vector<int> leader(graph.nodes.size());
-  std::iota(leader.begin(), leader.end(), 0);
   // The first row and the last are the whole graph's.
   if (std::ranges::any_of(graph.nodes, [](const Node &node) {
         return node.pin != Pin::None && node.pin != Pin::Low;
       }))
-    std::ranges::fill(leader, 0);
+    return {};
+  std::vector<int> leader(graph.nodes.size());
+  std::iota(leader.begin(), leader.end(), 0);
   auto find = [&](int node) {
     while (leader[node] != node)
       node = leader[node] = leader[leader[node]];
@@ -43,6 +44,8 @@ std::vector<Component> splitComponents(const Graph &graph) {
     int a = find(edge.from), b = find(edge.to);
     leader[std::max(a, b)] = std::min(a, b);
   }
+  if (std::ranges::all_of(leader, [&](int node) { return find(node) == 0; }))
+    return {};
 
   std::vector<Component> components;
   std::vector<int> owner(leader.size()), local(leader.size());
@@ -76,22 +79,19 @@ Box united(const Box &a, const Box &b) {
           std::max(a.bottom(), b.bottom()) - y};
 }
 
-/// The room that each card, edge and stub takes.
-std::vector<Box> extentsOf(const Graph &graph, const Layout &layout) {
-  std::vector<Box> extents;
+/// Visits the room that each card, edge and stub takes.
+void forEachExtent(const Graph &graph, const Layout &layout, auto visit) {
   for (size_t node = 0; node < graph.nodes.size(); ++node) {
     const Box &box = layout.boxes[node];
     const Node &size = graph.nodes[node];
-    extents.push_back(
-        united(box, {box.centre() - size.labelWidth / 2, box.bottom(),
-                     size.labelWidth, size.labelHeight}));
+    visit(united(box, {box.centre() - size.labelWidth / 2, box.bottom(),
+                       size.labelWidth, size.labelHeight}));
   }
   for (const Segment &segment : layout.segments)
-    extents.push_back(
+    visit(
         united({segment.from.x, segment.from.y}, {segment.to.x, segment.to.y}));
   for (const Stub &stub : layout.stubs)
-    extents.push_back(stub.room);
-  return extents;
+    visit(stub.room);
 }
 
 std::optional<Layout> layOutConnected(const Graph &graph,
@@ -121,8 +121,9 @@ std::optional<Layout> layOutConnected(const Graph &graph,
 
   Layout layout = route(graph, plan, grid);
   layout.bounds = layout.boxes[0];
-  for (const Box &box : extentsOf(graph, layout))
+  forEachExtent(graph, layout, [&](const Box &box) {
     layout.bounds = united(layout.bounds, box);
+  });
   return layout;
 }
 
@@ -192,9 +193,10 @@ void pack(Layout &whole, const std::vector<Component> &components) {
   for (size_t i = 0; i < corners.size(); ++i)
     depth =
         std::max(depth, corners[i].y + components[i + 1].layout.bounds.height);
-  for (const Box &box : extentsOf(components[0].graph, components[0].layout))
+  forEachExtent(components[0].graph, components[0].layout, [&](const Box &box) {
     if (box.y < depth + kComponentGap)
       left = std::max(left, box.right() + kComponentGap);
+  });
   for (size_t i = 0; i < corners.size(); ++i) {
     const Box &bounds = components[i + 1].layout.bounds;
     append(whole, components[i + 1],
@@ -216,7 +218,14 @@ std::optional<Layout> layOut(const Graph &graph, const Memory &previous,
       survivors > 0 &&
       graph.nodes.size() + previous.nodeCount - 2 * survivors <= kSmallChange;
   whole.memory.nodeCount = graph.nodes.size();
+  whole.memory.centres.reserve(graph.nodes.size());
   std::vector<Component> components = splitComponents(graph);
+  if (components.empty()) {
+    auto layout = layOutConnected(graph, previous, holds, whole.memory, stop);
+    if (layout)
+      layout->memory = std::move(whole.memory);
+    return layout;
+  }
   for (Component &component : components) {
     auto part =
         layOutConnected(component.graph, previous, holds, whole.memory, stop);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 #include <ranges>
+#include <utility>
 
 namespace irscope::layout {
 namespace {
@@ -78,6 +79,8 @@ public:
 
   std::optional<Layout> run(const Memory &previous,
                             const std::stop_token &stop) && {
+    m_whole.memory.centres.reserve(2 * m_graph.nodes.size());
+    m_whole.memory.trunk.reserve(m_graph.nodes.size());
     addNodes();
     for (int edge = 0; edge < m_graph.edges.size(); ++edge)
       lead(edge);
@@ -89,6 +92,7 @@ public:
       if (!layout)
         return std::nullopt;
       level.layout = std::move(*layout);
+      remember(std::exchange(level.layout.memory, {}));
       if (nest >= 0)
         sizeNest(nest);
     }
@@ -96,19 +100,24 @@ public:
     m_whole.routes.resize(m_graph.edges.size());
     m_whole.nests.resize(m_nests.size());
     m_whole.bounds = levelOf(-1).layout.bounds;
-    m_whole.memory.nodeCount = levelOf(-1).layout.memory.nodeCount;
     for (Level &level : m_levels) {
       copyNodes(level);
       copyEdges(level);
-      m_whole.memory.centres.merge(level.layout.memory.centres);
-      m_whole.memory.trunk.merge(level.layout.memory.trunk);
-      m_whole.memory.pieces.merge(level.layout.memory.pieces);
+      level = {};
     }
     return std::move(m_whole);
   }
 
 private:
   Level &levelOf(int nest) { return m_levels[nest + 1]; }
+
+  /// The outermost level comes last, and it is its nodes that count.
+  void remember(Memory memory) {
+    m_whole.memory.nodeCount = memory.nodeCount;
+    m_whole.memory.centres.merge(memory.centres);
+    m_whole.memory.trunk.merge(memory.trunk);
+    m_whole.memory.pieces.merge(memory.pieces);
+  }
 
   void addNodes() {
     for (int node = 0; node < m_graph.nodes.size(); ++node)
@@ -200,10 +209,7 @@ private:
         continue;
       uint64_t id = mix(mix(level.graph.nodes[edge.from].id, edge.port),
                         mix(level.graph.nodes[edge.to].id, edge.slot));
-      int upper = level.add({.id = id,
-                             .width = kTurnWidth,
-
-                             .pin = Pin::Low},
+      int upper = level.add({.id = id, .width = kTurnWidth, .pin = Pin::Low},
                             {Role::UpperTurn});
       int lower = level.add({mix(id, 1), kTurnWidth}, {Role::LowerTurn});
       level.graph.edges[index] = {upper, 0, edge.to, edge.slot};

@@ -66,11 +66,21 @@ Centres mirrored(Centres centres) {
   return centres;
 }
 
-/// One piece, below a copy of the row above it: its ports.
+/// One piece at a time, below a copy of the row above it: its ports.
 class Placer {
 public:
-  Placer(Grid &grid, int first, int last)
-      : m_grid(grid), m_first(first), m_last(last) {
+  explicit Placer(Grid &grid) : m_grid(grid), m_local(grid.items.size()) {}
+
+  /// Turns to the piece of these rows.
+  void take(int first, int last) {
+    Grid &grid = m_grid;
+    m_first = first;
+    m_last = last;
+    m_items.clear();
+    m_piece.widths.clear();
+    m_piece.rowStarts.clear();
+    m_piece.links.clear();
+    m_piece.ordered.clear();
     if (first > 0)
       for (int index : grid.rows[first - 1])
         if (!grid.items[index].down.empty())
@@ -87,14 +97,14 @@ public:
     }
     m_piece.rowStarts.push_back(m_items.size());
 
-    std::unordered_map<int, int> local;
     for (int i = 0; i < m_items.size(); ++i) {
-      local[m_items[i]] = i;
+      m_local[m_items[i]] = i;
       m_piece.widths.push_back(std::ceil(item(i).width));
       if (i >= m_ports)
         for (int index : item(i).up) {
           const Link &link = grid.links[index];
-          m_piece.links.push_back({local[link.from], i, weightOf(grid, link)});
+          m_piece.links.push_back(
+              {m_local[link.from], i, weightOf(grid, link)});
         }
     }
   }
@@ -139,6 +149,8 @@ private:
   Pairs formerOrder(const Memory &previous) const {
     Pairs pairs;
     for (int row = m_ports > 0; row < m_piece.rowCount(); ++row) {
+      if (m_piece.rowStarts[row + 1] - m_piece.rowStarts[row] < 2)
+        continue;
       std::vector<std::pair<double, int>> cards;
       for (int i = m_piece.rowStarts[row]; i < m_piece.rowStarts[row + 1]; ++i)
         if (auto old = previous.centres.find(item(i).key);
@@ -172,7 +184,7 @@ private:
 
   /// Of the piece's structure, and of which nodes fill it.
   uint64_t identity() const {
-    uint64_t hash = std::hash<std::string>()(dotSource(m_piece));
+    uint64_t hash = std::hash<std::u32string>()(structureOf(m_piece));
     for (int i = 0; i < m_items.size(); ++i)
       hash = mix(hash, item(i).key);
     return hash;
@@ -197,9 +209,9 @@ private:
 
   Grid &m_grid;
 
-  int m_first, m_last, m_ports = 0;
-  /// For each of the piece's items, the grid's.
-  std::vector<int> m_items;
+  int m_first = 0, m_last = 0, m_ports = 0;
+  /// For each of the piece's items, the grid's; and the other way round.
+  std::vector<int> m_items, m_local;
   Piece m_piece;
 };
 
@@ -207,12 +219,15 @@ private:
 
 bool placePieces(Grid &grid, const Memory &previous, Memory &next,
                  const std::stop_token &stop) {
+  Placer placer(grid);
   for (int first = 0; first < grid.rows.size();) {
     if (stop.stop_requested())
       return false;
     int last = findCut(grid, first);
-    if (!grid.rows[first].empty())
-      Placer(grid, first, last).place(previous, next);
+    if (!grid.rows[first].empty()) {
+      placer.take(first, last);
+      placer.place(previous, next);
+    }
     first = last + 1;
   }
   return true;

@@ -64,8 +64,11 @@ private:
     std::vector<State> state(m_count, New);
     std::vector<int> roots(m_count), order;
     std::iota(roots.begin(), roots.end(), 0);
-    std::ranges::sort(roots, {},
-                      [&](int n) { return std::pair(!behind[n].empty(), n); });
+    std::erase_if(roots, [&](int node) { return !behind[node].empty(); });
+    // Those that remain unseen after these lie on cycles.
+    for (int node = 0; node < m_count; ++node)
+      roots.push_back(node);
+    order.reserve(m_count);
     std::vector<std::pair<int, size_t>> stack;
     for (int root : roots) {
       if (state[root] == New)
@@ -219,6 +222,8 @@ private:
       int count = 0, nearest = INT32_MAX, farthest = 0;
     };
     for (const auto &edges : m_out) {
+      if (std::ranges::all_of(edges, [&](int edge) { return span(edge) <= 1; }))
+        continue;
       std::map<int, Readers> byPort;
       for (int edge : edges) {
         Readers &readers = byPort[m_edges[edge].port];
@@ -276,6 +281,9 @@ private:
 } // namespace
 
 std::vector<bool> findBackEdges(const Graph &graph) {
+  if (std::ranges::all_of(graph.edges,
+                          [](const Edge &edge) { return edge.from < edge.to; }))
+    return std::vector<bool>(graph.edges.size());
   return Planner(graph, {}).backEdges();
 }
 

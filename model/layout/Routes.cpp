@@ -47,6 +47,8 @@ public:
 
   Layout run() && {
     int count = m_graph.nodes.size();
+    m_layout.boxes.reserve(count);
+    m_layout.segments.reserve(2 * m_graph.edges.size());
     for (int node = 0; node < count; ++node) {
       const Node &size = m_graph.nodes[node];
       m_layout.boxes.push_back(
@@ -89,6 +91,14 @@ private:
 
   /// Results share the card's width, in the order of where they lead.
   void spreadOutlets(int node) {
+    const Box &box = m_layout.boxes[node];
+    // An outlet's links follow each other.
+    if (const std::vector<int> &down = m_grid.items[node].down;
+        !down.empty() &&
+        m_grid.links[down.front()].outlet == m_grid.links[down.back()].outlet) {
+      m_layout.outlets[m_grid.links[down.front()].outlet].at.x = box.centre();
+      return;
+    }
     std::map<int, std::pair<double, int>> targets;
     for (int index : drawn(m_grid.items[node].down)) {
       auto &[sum, count] = targets[m_grid.links[index].outlet];
@@ -99,7 +109,6 @@ private:
     for (auto [outlet, target] : targets)
       order.emplace_back(target.first / target.second, outlet);
     std::ranges::sort(order);
-    const Box &box = m_layout.boxes[node];
     for (size_t i = 0; i < order.size(); ++i)
       m_layout.outlets[order[i].second].at.x =
           box.x + box.width * (i + 0.5) / order.size();

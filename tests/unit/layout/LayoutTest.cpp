@@ -56,6 +56,16 @@ private Q_SLOTS:
     QCOMPARE(crossingsOfDot(graph, layout), 9);
   }
 
+  void neighboursMayBeWiderThanDotAllows() {
+    Graph graph;
+    int source = addNode(graph);
+    std::vector sides{addNode(graph, {source}), addNode(graph, {source})};
+    addNode(graph, sides);
+    for (int side : sides)
+      graph.nodes[side].width = 200000;
+    QCOMPARE(faultOf(graph, *layOut(graph)), "");
+  }
+
   void anEmptyGraphIsEmpty() { QVERIFY(layOut({})->boxes.empty()); }
 
   void theTrunkIsStraightAndResidualsGoRight() {
