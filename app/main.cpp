@@ -1,7 +1,9 @@
 #include "app/cli/Output.h"
 #include "app/cli/Session.h"
 #include "app/cli/Spool.h"
+#include "ui/client/Plugins.h"
 
+#include <csignal>
 #include <iostream>
 
 using namespace irscope;
@@ -14,6 +16,7 @@ int run(int argc, char **argv) {
   if (const int *status = std::get_if<int>(&parsed))
     return *status;
   auto &invocation = std::get<Invocation>(parsed);
+  usePlugins(invocation.plugins);
   Spool spool(invocation.source);
   if (!invocation.command)
     return runWindow(invocation, argc, argv);
@@ -31,6 +34,8 @@ int run(int argc, char **argv) {
 
 int main(int argc, char **argv) {
   std::ios::sync_with_stdio(false);
+  // A limit on a file's size is then a write's error, in the engines too.
+  std::signal(SIGXFSZ, SIG_IGN);
   try {
     return run(argc, argv);
   } catch (const std::exception &error) {

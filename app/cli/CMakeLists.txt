@@ -1,5 +1,5 @@
 irscope_library(irscope_cli QT
-  SOURCES Bisect.cpp Compare.cpp Diff.cpp Explain.cpp
+  SOURCES Bisect.cpp Compare.cpp Completion.cpp Diff.cpp Explain.cpp
     Inspect.cpp InspectScales.cpp InspectTensor.cpp Invocation.cpp
     OpenWorkspace.cpp Output.cpp Run.cpp RunProgram.cpp Session.cpp
     Spool.cpp Steps.cpp Window.cpp Write.cpp

@@ -1,6 +1,8 @@
 #include "app/cli/Invocation.h"
 
+#include "app/cli/Completion.h"
 #include "model/Error.h"
+#include "model/formats/OptCommand.h"
 #include "model/wire/Steps.h"
 #include "ui/document/ViewNames.h"
 
@@ -75,6 +77,19 @@ void addStep(CLI::App &app, const std::string &flag,
          flag, [&step](const std::string &text) { step = parseStep(text); },
          help)
       ->type_name("N[.M]");
+}
+
+void addPlugins(CLI::App &app, wire::Plugin::Kind kind, Invocation &into,
+                const std::string &help) {
+  app.add_option_function<std::vector<std::string>>(
+         wire::Plugin::flagOf(kind),
+         [kind, &into](const std::vector<std::string> &paths) {
+           for (const std::string &path : paths)
+             into.plugins.push_back({kind, path});
+         },
+         help)
+      ->type_name("LIBRARY")
+      ->allow_extra_args(false);
 }
 
 /// SOURCE is the same for the window and every subcommand.
@@ -163,6 +178,10 @@ CLI::Option *addSource(CLI::App &app, Invocation &into) {
                  "A GraphDebugInfo file, for the Python line of each op");
   app.add_option("--chunk", source.chunk,
                  "Which part of a file with // ----- lines, from 0");
+  addPlugins(app, wire::Plugin::Dialects, into,
+             "Load MLIR dialects from a shared library");
+  addPlugins(app, wire::Plugin::Passes, into,
+             "Load MLIR passes from a shared library");
   return files;
 }
 
@@ -289,6 +308,9 @@ std::variant<Invocation, int> parseCommandLine(int argc, char **argv) {
   drawing.add_option("--graph", into.graph,
                      "The function or region to draw, counted from 0");
 
+  if (argc > 1 && argv[1] == kCompletionFlag)
+    return printCompletions(app,
+                            std::vector<std::string>(argv + 2, argv + argc));
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success &done) {
@@ -298,6 +320,7 @@ std::variant<Invocation, int> parseCommandLine(int argc, char **argv) {
   }
   if (!into.command && !into.source.files.empty())
     refuseUnknownSubcommand(app, into.source.files.front());
+  into.source.pipeline = pipelineOfTyped(into.source.pipeline);
   for (const auto &step : {into.step, into.from})
     if (step && step->rewrite())
       into.source.tracedSteps.push_back(step->pass());

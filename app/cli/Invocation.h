@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/wire/Plugin.h"
 #include "model/wire/Timeline_generated.h"
 
 #include <variant>
@@ -18,6 +19,7 @@ struct Invocation {
   Command command = nullptr;
   wire::SourceT source;
   std::optional<wire::StepId> step, from;
+  std::vector<wire::Plugin> plugins;
 
   /// Of a workspace, from 1; 0 for none.
   unsigned note = 0;
@@ -51,7 +53,8 @@ struct Invocation {
   std::vector<std::string> only;
 };
 
-/// An exit status in its place after --help or --version. Throws Error.
+/// An exit status in its place after --help, --version or a shell's request for
+/// completions. Throws Error.
 std::variant<Invocation, int> parseCommandLine(int argc, char **argv);
 
 int inspect(const Invocation &invocation, Session &session);

@@ -1,5 +1,6 @@
 #include "app/engine/Requests.h"
 #include "passes/catalog/CatalogPass.h"
+#include "passes/catalog/Plugins.h"
 
 #include <poll.h>
 #include <sys/stat.h>
@@ -8,7 +9,22 @@
 
 using namespace irscope;
 
-int main() {
+namespace {
+
+/// Answers the first request with `cause`, and ends.
+void failToStart(const std::string &cause) {
+  wire::Channel channel(wire::kEngineDescriptor);
+  channel.receive();
+  wire::FailureT failure;
+  failure.diagnostic = std::make_unique<wire::DiagnosticT>(
+      wire::DiagnosticT{.severity = wire::Severity::Error, .message = cause});
+  channel.send(wire::Message::of(failure));
+  _exit(2);
+}
+
+} // namespace
+
+int main(int argc, char **argv) {
   struct stat status{};
   if (fstat(wire::kEngineDescriptor, &status) != 0 ||
       !S_ISSOCK(status.st_mode)) {
@@ -25,6 +41,7 @@ int main() {
 
   CatalogPass::Flags flags;
   registerPasses(flags);
+  loadPlugins(argc, argv, failToStart);
   Timeline timeline;
   Server server(wire::kEngineDescriptor);
   serveRequests(server, timeline);

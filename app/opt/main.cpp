@@ -1,5 +1,7 @@
+#include "app/opt/Driver.h"
 #include "passes/catalog/CatalogPass.h"
 #include "passes/catalog/Dialects.h"
+#include "passes/catalog/Plugins.h"
 
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"
 #include "llvm/Support/CommandLine.h"
@@ -19,8 +21,16 @@ int main(int argc, char **argv) {
       cl::desc("Switch off these rewrites"));
 
   irscope::registerPasses(flags);
+  // MLIR's driver would go on without a plugin that it cannot load, and would
+  // make no flags of a plugin's passes.
+  std::vector<char *> others =
+      irscope::loadPlugins(argc, argv, [](const std::string &cause) {
+        llvm::errs() << "irscope-opt: " << cause << "\n";
+        std::_Exit(1);
+      });
+  argc = int(others.size());
+  argv = others.data();
   mlir::DialectRegistry registry;
   irscope::addAllDialects(registry);
-  return mlir::asMainReturnCode(mlir::MlirOptMain(
-      argc, argv, "irscope's and MLIR's passes on MLIR text\n", registry));
+  return mlir::asMainReturnCode(irscope::runDriver(argc, argv, registry));
 }

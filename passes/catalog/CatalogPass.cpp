@@ -85,12 +85,20 @@ const PassRegistryEntry *findRegistered(StringRef name) {
 
 std::vector<const PassRegistryEntry *> upstreamPasses() {
   // MLIR lists its registry only by making a flag of each entry.
-  static const PassPipelineCLParser flags("", "");
+  auto earlier = llvm::cl::getRegisteredOptions();
+  const PassPipelineCLParser flags("", "");
   std::vector<const PassRegistryEntry *> passes;
-  for (const auto &[name, option] : llvm::cl::getRegisteredOptions())
+  llvm::SmallPtrSet<llvm::cl::Option *, 2> added;
+  for (const auto &[name, option] : llvm::cl::getRegisteredOptions()) {
+    if (earlier.contains(name))
+      continue;
+    added.insert(option);
     if (const PassRegistryEntry *pass = findRegistered(name);
         pass && !findOurPass(name))
       passes.push_back(pass);
+  }
+  for (llvm::cl::Option *option : added)
+    option->removeArgument();
   std::ranges::sort(passes, {}, &PassRegistryEntry::getPassArgument);
   return passes;
 }

@@ -7,6 +7,7 @@
 #include "model/dialect/tfgraph/SavedModelOps.h"
 #include "model/dialect/tfl/TflOps.h"
 #include "passes/canonical/Passes.h"
+#include "passes/catalog/Plugins.h"
 #include "passes/fold/Fold.h"
 #include "passes/lower/Passes.h"
 
@@ -33,6 +34,7 @@ void addAllDialects(mlir::DialectRegistry &registry) {
   mlir::registerAllDialects(registry);
   mlir::registerAllExtensions(registry);
   addOurDialects(registry);
+  addPluginDialects(registry);
 }
 
 } // namespace irscope

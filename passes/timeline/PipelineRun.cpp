@@ -2,6 +2,7 @@
 
 #include "model/dialect/common/Entry.h"
 #include "model/interp/Samples.h"
+#include "passes/catalog/Plugins.h"
 
 namespace irscope {
 namespace {
@@ -37,8 +38,13 @@ std::string PipelineRun::origin() const {
                               : "The file as it is; no passes are run";
   size_t ours = llvm::count_if(
       plan.passes, [](const PlannedPass &pass) { return pass.spec; });
+  size_t plugged = llvm::count_if(plan.passes, [](const PlannedPass &pass) {
+    return isPluginPass(pass.step.pass);
+  });
   std::string run =
-      tool              ? tool->name() + "’s passes"
+      tool                            ? tool->name() + "’s passes"
+      : plugged == plan.passes.size() ? "A plugin’s passes, run by irscope"
+      : plugged                       ? "A plugin’s passes and built-in ones"
       : plan.usesPreset ? "irscope’s passes, in the converter’s order"
       : ours == 0       ? "MLIR’s own passes, run by irscope"
       : ours == plan.passes.size() ? "irscope’s passes"

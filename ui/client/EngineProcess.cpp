@@ -1,5 +1,8 @@
 #include "ui/client/EngineProcess.h"
 
+#include "model/wire/Exit.h"
+#include "ui/client/Plugins.h"
+
 #include <csignal>
 #include <cstring>
 #include <fcntl.h>
@@ -16,9 +19,35 @@ namespace {
 std::mutex spareMutex;
 std::unique_ptr<EngineProcess> spare;
 
+/// Ours, with glibc's malloc set for large modules and tensors: huge pages save
+/// most page faults, and fast bins are slow to merge by the million. The user's
+/// own settings come last, and so win.
+std::vector<std::string> engineEnvironment() {
+  const std::string key = "GLIBC_TUNABLES=";
+  std::vector<std::string> settings{
+      key + "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=4194304:"
+            "glibc.malloc.mxfast=0"};
+  for (char **each = environ; *each; ++each)
+    if (std::string_view(*each).starts_with(key))
+      settings[0] += std::string(":") + (*each + key.size());
+    else
+      settings.emplace_back(*each);
+  return settings;
+}
+
+std::vector<char *> pointersTo(std::vector<std::string> &words) {
+  std::vector<char *> pointers(words.size() + 1);
+  std::ranges::transform(words, pointers.begin(),
+                         [](std::string &word) { return word.data(); });
+  return pointers;
+}
+
 std::unique_ptr<EngineProcess> spawnEngine() {
   std::string program = std::filesystem::read_symlink("/proc/self/exe")
                             .replace_filename("irscope-engine");
+  std::vector<std::string> arguments = pluginFlags();
+  arguments.insert(arguments.begin(), program);
+  std::vector<std::string> environment = engineEnvironment();
   int sockets[2];
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) != 0)
     throw Error("cannot start the engine: " + std::string(strerror(errno)));
@@ -31,10 +60,10 @@ std::unique_ptr<EngineProcess> spawnEngine() {
   posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
   posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null",
                                    O_RDONLY, 0);
-  char *arguments[] = {program.data(), nullptr};
   pid_t pid = 0;
   int failure =
-      posix_spawn(&pid, program.c_str(), &actions, nullptr, arguments, environ);
+      posix_spawn(&pid, program.c_str(), &actions, nullptr,
+                  pointersTo(arguments).data(), pointersTo(environment).data());
   posix_spawn_file_actions_destroy(&actions);
   close(sockets[1]);
   if (failure) {
@@ -69,6 +98,10 @@ std::string EngineProcess::causeOfEnd() const {
   // Left unreaped, so that its id cannot pass to another process meanwhile.
   siginfo_t info{};
   waitid(P_PID, m_pid, &info, WEXITED | WNOWAIT);
+  if (info.si_code == CLD_EXITED && info.si_status == wire::kOutOfMemoryStatus)
+    return "it needed more than this machine's memory allows";
+  if (info.si_code != CLD_EXITED && info.si_status == SIGBUS)
+    return "Bus error, as when a file is cut short while it is open";
   return info.si_code == CLD_EXITED
              ? "exit status " + std::to_string(info.si_status)
              : strsignal(info.si_status);

@@ -1,6 +1,7 @@
 #include "ui/shell/CommandLine.h"
 
 #include "model/wire/Describe.h"
+#include "ui/client/Plugins.h"
 #include "ui/document/Address.h"
 #include "ui/document/ViewNames.h"
 #include "ui/workspace/Workspace.h"
@@ -58,6 +59,8 @@ void addSource(Words &words, const wire::SourceT &source) {
     words.add("--skip", site);
   for (const std::string &fix : source.fixes)
     words.add("--fix", fix);
+  for (const wire::Plugin &plugin : pluginsInUse())
+    words.add(wire::Plugin::flagOf(plugin.kind), plugin.path);
   words.add("--opt", source.optTool);
   for (const auto &option : source.options)
     words.add("--set", std::to_string(option->step) + "." + option->name + "=" +

@@ -1,5 +1,6 @@
 #include "ui/shell/PassBrowser.h"
 
+#include "ui/client/Plugins.h"
 #include "ui/document/Document.h"
 #include "ui/shell/EntryList.h"
 #include "ui/style/Controls.h"
@@ -36,6 +37,8 @@ Likeness likenessOf(const wire::CatalogEntryT &pass, const QStringList &words) {
 }
 
 QString tagOf(const wire::CatalogEntryT &pass) {
+  if (std::string plugin = pluginOfPass(pass.name); !plugin.empty())
+    return text(plugin);
   return pass.isPipeline   ? "MLIR pipeline"
          : pass.isUpstream ? "MLIR"
                            : "irscope";

@@ -19,6 +19,8 @@ Notebook::Notebook(Document &document)
   m_writer.setMaxThreadCount(1);
   connect(&m_guide, &Guide::arrived, this, &Notebook::adopt);
   connect(&m_guide, &Guide::gaveUp, this, [this] {
+    if (m_incoming && !m_incoming->workspace.missingPlugins().empty())
+      fail(m_incoming->workspace.missingPlugins());
     m_incoming.reset();
     m_withheld.reset();
   });
@@ -161,6 +163,7 @@ Workspace Notebook::contents() const {
   workspace.place = m_withheld ? *m_withheld : here();
   workspace.note = m_current + 1;
   workspace.breakpoints = m_document.breakpoints();
+  workspace.addPluginsInUse();
   return workspace;
 }
 

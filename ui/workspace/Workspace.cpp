@@ -1,6 +1,7 @@
 #include "ui/workspace/Workspace.h"
 
 #include "model/Error.h"
+#include "ui/client/Plugins.h"
 #include "ui/document/Edits.h"
 
 #include <QRegularExpression>
@@ -9,6 +10,16 @@
 #include <set>
 
 namespace irscope {
+namespace {
+
+std::vector<wire::Plugin> pluginsByName() {
+  std::vector<wire::Plugin> plugins = pluginsInUse();
+  for (wire::Plugin &plugin : plugins)
+    plugin.path = std::filesystem::path(plugin.path).filename();
+  return plugins;
+}
+
+} // namespace
 
 Setup::Setup(const wire::SourceT &whole, const wire::TimelineT &timeline)
     : source(withAbsolutePaths(whole)) {
@@ -81,7 +92,28 @@ std::vector<std::string> Workspace::staleSources() const {
     else if (digest != saved.digest)
       sentences.push_back(saved.path +
                           " has changed since the workspace was saved");
+  if (std::string sentence = missingPlugins(); !sentence.empty())
+    sentences.push_back(sentence);
   return sentences;
+}
+
+void Workspace::addPluginsInUse() {
+  for (const wire::Plugin &plugin : pluginsByName())
+    if (!std::ranges::count(plugins, plugin))
+      plugins.push_back(plugin);
+}
+
+std::string Workspace::missingPlugins() const {
+  std::vector<wire::Plugin> inUse = pluginsByName();
+  std::string flags;
+  for (const wire::Plugin &plugin : plugins)
+    if (!std::ranges::count(inUse, plugin))
+      flags += std::string(" ") + wire::Plugin::flagOf(plugin.kind) + " " +
+               plugin.path;
+  return flags.empty() ? ""
+                       : "the workspace was saved with plugins, which no file "
+                         "can load; if you trust them, start irscope with" +
+                             flags;
 }
 
 std::vector<std::string *> pathsIn(wire::SourceT &source) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/wire/Plugin.h"
 #include "ui/document/Breakpoint.h"
 #include "ui/document/QuantChoice.h"
 #include "ui/workspace/Fingerprint.h"
@@ -73,6 +74,9 @@ struct Workspace {
   /// The one on show, from 1; 0 leaves that to the step.
   unsigned note = 0;
   std::vector<Fingerprint> fingerprints;
+  /// Those in use when it was saved, by their file names. They are never
+  /// loaded.
+  std::vector<wire::Plugin> plugins;
   /// Of a copy that is kept against a crash: the file that it belongs in.
   std::string original;
 
@@ -80,8 +84,12 @@ struct Workspace {
   std::vector<Setup *> setups();
   /// Brings them up to date, for the files in use. This reads the files.
   void takeFingerprints();
-  /// A sentence for each file that is missing or has changed. This reads them.
+  /// A sentence for each file that is missing or has changed, and one for
+  /// plugins that are not in use. This reads the files.
   std::vector<std::string> staleSources() const;
+  void addPluginsInUse();
+  /// Says how to load those of its plugins that are not in use; else empty.
+  std::string missingPlugins() const;
 };
 
 /// Each of a source's fields that holds a path.

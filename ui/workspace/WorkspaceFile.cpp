@@ -1,6 +1,7 @@
 #include "ui/workspace/WorkspaceFile.h"
 
 #include "model/Error.h"
+#include "model/system/OutputFile.h"
 #include "ui/document/ViewNames.h"
 #include "ui/workspace/Temporary.h"
 
@@ -8,10 +9,10 @@
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
-#include <QSaveFile>
 #include <QTextStream>
 
 #include <filesystem>
+#include <set>
 
 namespace fs = std::filesystem;
 
@@ -20,7 +21,9 @@ namespace {
 
 constexpr char kVersionKey[] = "irscope_workspace";
 constexpr qint64 kMostBytes = 256 << 20;
+constexpr double kLeastZoom = 0.001, kMostZoom = 10;
 const std::vector<std::string> kBreakpointKinds{"op", "rewrite", "kind"};
+const std::vector<std::string> kPluginKinds{"dialect", "pass"};
 
 // Each `fields` names the members of one type, for reading and writing alike.
 
@@ -88,6 +91,8 @@ void fields(auto &io, Place &place) {
   io.oneOf("colouring", place.look.colouring, kColouringNames);
   io("text_share", place.look.textShare);
   io("zoom", place.look.zoom);
+  if (place.look.zoom > 0)
+    place.look.zoom = std::clamp(place.look.zoom, kLeastZoom, kMostZoom);
   io("collapsed", place.look.collapsed);
 }
 
@@ -116,6 +121,14 @@ void fields(auto &io, Fingerprint &fingerprint) {
   io("blake2b", fingerprint.digest);
 }
 
+void fields(auto &io, wire::Plugin &plugin) {
+  std::string kind = kPluginKinds[plugin.kind];
+  io.oneOf("kind", kind, kPluginKinds);
+  io("name", plugin.path);
+  plugin.kind =
+      kind == kPluginKinds[1] ? wire::Plugin::Passes : wire::Plugin::Dialects;
+}
+
 void fields(auto &io, Workspace &workspace) {
   io("title", workspace.title);
   io("summary", workspace.summary);
@@ -124,6 +137,7 @@ void fields(auto &io, Workspace &workspace) {
   io("notes", workspace.notes);
   io("note", workspace.note);
   io("fingerprints", workspace.fingerprints);
+  io("plugins", workspace.plugins);
   io("original", workspace.original);
 }
 
@@ -305,6 +319,14 @@ Workspace readWorkspace(const std::string &path) try {
   fs::path folder = folderOf(fs::canonical(path));
   for (std::string *each : allPaths(workspace))
     *each = (folder / *each).lexically_normal();
+  // Checking a fingerprint reads its file, so only the sources may have one.
+  std::set<std::string> sources;
+  for (Setup *setup : workspace.setups())
+    for (const std::string *each : pathsIn(setup->source))
+      sources.insert(*each);
+  std::erase_if(workspace.fingerprints, [&](const Fingerprint &fingerprint) {
+    return !sources.contains(fingerprint.path);
+  });
   return workspace;
 } catch (const std::exception &error) {
   throw Error(path + ": " + error.what());
@@ -326,10 +348,11 @@ void writeWorkspace(Workspace workspace, const std::string &path) try {
       note.place.setup = {};
   QJsonObject json = Writer::json(workspace).toObject();
   json[kVersionKey] = kWorkspaceVersion;
-  QSaveFile file(QString::fromStdString(path));
-  if (!file.open(QFile::WriteOnly) ||
-      file.write(QJsonDocument(json).toJson()) < 0 || !file.commit())
-    throw Error("cannot write it: " + file.errorString().toStdString());
+  try {
+    writeWholeFile(path, QJsonDocument(json).toJson().toStdString());
+  } catch (const Error &error) {
+    throw Error(std::string("cannot write it: ") + error.what());
+  }
 } catch (const std::exception &error) {
   throw Error(path + ": " + error.what());
 }
