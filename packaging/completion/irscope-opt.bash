@@ -1,0 +1,3 @@
+# shellcheck shell=bash
+# bash-completion reads the flags, and so the passes, from --help.
+complete -F _longopt irscope-opt

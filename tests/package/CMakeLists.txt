@@ -1,0 +1,3 @@
+add_test(NAME install
+  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install ${CMAKE_COMMAND} ${PROJECT_BINARY_DIR})
+set_tests_properties(install PROPERTIES TIMEOUT 600)
