@@ -98,13 +98,9 @@ std::vector<Phase> optimizePhases(const PassOptions &options) {
   if (canonicalizes)
     main.insert(main.end(), {mergeReshapes(), canonical::cancelUnpackPack(),
                              canonical::addAxesByReshape()});
-  main.insert(main.end(),
-              {fuseReshape(), simplifyPower(), removeComputedZero(),
-               mergeAdds(), simplifyLogic(), removeIdleMath(),
-               removeSoftmaxBeforeArg(), simplifyIndexing(), fuseOneHot(),
-               shrinkTopK(), fuseTile(), moveElementwiseAhead(),
-               castAfterGather(), removeInnerMask(), denseToMul(),
-               swapMatMulOperands()});
+#define REWRITE(name) main.push_back(name());
+#include "passes/fusion/Simplifications.def"
+#undef REWRITE
 
   // These would get in the way of a better fusion, if there is one.
   std::vector<Rewrite> last = main;

@@ -25,7 +25,6 @@ Rewrite fusePad();
 Rewrite convertToReshape();
 Rewrite removeReshape();
 Rewrite mergeReshapes();
-Rewrite fuseReshape();
 Rewrite mergeTransposes();
 
 // Activations that are spelt out.
@@ -36,48 +35,37 @@ Rewrite fuseLeakyRelu();
 
 // Normalizations of each row.
 Rewrite fuseSoftmax();
-Rewrite removeSoftmaxBeforeArg();
 Rewrite fuseL2Normalization();
 
 // Matrix products.
 Rewrite fuseMatMulTranspose();
 Rewrite fuseMatMulReshapedTranspose(bool toDense);
 Rewrite fuseMatMulReshape();
-Rewrite swapMatMulOperands();
 Rewrite matMulToDense();
 Rewrite matMulToSum();
 Rewrite denseToMatMul();
 
 // Dense layers.
 Rewrite reshapeAroundDense();
-Rewrite denseToMul();
 Rewrite swapDenseOperands();
-Rewrite removeInnerMask();
 
 // Ops in a better order.
-Rewrite moveElementwiseAhead();
 Rewrite pushTransposeDown();
 Rewrite reshapeBeforeTranspose();
-Rewrite castAfterGather();
 Rewrite dequantizeLater();
 
 // Values that are repeated.
 Rewrite fuseBroadcast(bool trustsOpenSizes);
-Rewrite fuseTile();
 Rewrite broadcastLater();
 
-// Identities of arithmetic and logic.
-Rewrite simplifyPower();
-Rewrite removeComputedZero();
-Rewrite mergeAdds();
-Rewrite simplifyLogic();
-Rewrite removeIdleMath();
+// Casts.
 Rewrite removeRequantize();
 
 // Ops that pick values.
-Rewrite simplifyIndexing();
 Rewrite simplifySampling();
-Rewrite fuseOneHot();
-Rewrite shrinkTopK();
+
+#define REWRITE(name) Rewrite name();
+#include "passes/fusion/Simplifications.def"
+#undef REWRITE
 
 } // namespace irscope

@@ -1,5 +1,9 @@
+#include "model/interp/Interpreter.h"
+#include "model/interp/Samples.h"
+#include "model/tensor/Convert.h"
 #include "passes/catalog/Catalog.h"
 #include "passes/fusion/Passes.h"
+#include "tests/support/Files.h"
 #include "tests/unit/fusion/RandomModel.h"
 
 #include <QtTest>
@@ -21,24 +25,45 @@ bool agree(const Tensor &expected, const Tensor &actual) {
                             });
 }
 
+/// The real values that a module's one function gives for a seeded sample; none
+/// if it cannot be run, or gives what is not finite.
+std::vector<Tensor> finiteOutputsOf(mlir::ModuleOp module) {
+  mlir::func::FuncOp function = *module.getOps<mlir::func::FuncOp>().begin();
+  auto samples = llvm::expectedToOptional(Samples::load("random", function));
+  auto outputs =
+      samples
+          ? llvm::expectedToOptional(Interpreter(function).run((*samples)[0]))
+          : std::nullopt;
+  std::vector<Tensor> values;
+  for (const Tensor &output : outputs.value_or(std::vector<Tensor>())) {
+    values.push_back(realValues(output));
+    if (!std::ranges::all_of(values.back().values<float>(),
+                             [](float value) { return std::isfinite(value); }))
+      return {};
+  }
+  return values;
+}
+
 } // namespace
 
 class FusionTest : public QObject {
   Q_OBJECT
-private Q_SLOTS:
-  void everyStepKeepsTheResults() {
-    mlir::MLIRContext context(mlir::MLIRContext::Threading::DISABLED);
-    std::vector<PassSpec> passes = {pushTransposes(), optimizeBroadcasts(),
+  mlir::MLIRContext m_context{mlir::MLIRContext::Threading::DISABLED};
+  std::vector<PassSpec> m_passes = {pushTransposes(), optimizeBroadcasts(),
                                     optimize(), optimizeBatchMatMul(),
                                     optimizeOpOrder()};
-    std::set<std::string> applied;
+  /// The rewrites whose results have been compared.
+  std::set<std::string> m_checked;
+
+private Q_SLOTS:
+  void everyStepKeepsTheResults() {
     for (unsigned seed = 0; seed < 3000; ++seed) {
       test::RandomModel model(seed, seed >= 1000);
-      auto module = test::parseModule(model.text(), context);
+      auto module = test::parseModule(model.text(), m_context);
       std::vector<Tensor> expected = model.outputsOf(*module);
       // Each pass is sometimes the first to see a graph.
-      for (size_t turn = seed; turn <= seed + passes.size(); ++turn) {
-        const PassSpec &pass = passes[turn % passes.size()];
+      for (size_t turn = seed; turn <= seed + m_passes.size(); ++turn) {
+        const PassSpec &pass = m_passes[turn % m_passes.size()];
         for (unsigned count = 1;; ++count) {
           mlir::OwningOpRef<mlir::ModuleOp> copy = module->clone();
           auto steps = test::runPass(*copy, pass, {}, {.stopAfter = count});
@@ -46,17 +71,43 @@ private Q_SLOTS:
             module = std::move(copy);
             break;
           }
-          applied.insert(steps.back().name);
+          m_checked.insert(steps.back().name);
           QVERIFY2(std::ranges::equal(expected, model.outputsOf(*copy), agree),
                    (steps.back().caption + "\n" + model.text()).c_str());
         }
       }
     }
+  }
+
+  /// So a rewrite's lit test is also a test of its values.
+  void litTestsKeepTheirResults() {
+    QDir folder(test::projectFile("tests/lit/fusion").c_str());
+    for (const QFileInfo &entry : folder.entryInfoList({"*.mlir"})) {
+      QFile file(entry.filePath());
+      QVERIFY(file.open(QFile::ReadOnly));
+      auto all = test::parseModule(file.readAll().toStdString(), m_context);
+      for (auto function : all->getOps<mlir::func::FuncOp>())
+        for (const PassSpec &pass : m_passes) {
+          mlir::OwningOpRef module = mlir::ModuleOp::create(all->getLoc());
+          module->push_back(function.clone());
+          std::vector<Tensor> expected = finiteOutputsOf(*module);
+          if (expected.empty())
+            break;
+          for (const wire::RewriteT &step : test::runPass(*module, pass))
+            m_checked.insert(step.name);
+          QVERIFY2(
+              std::ranges::equal(expected, finiteOutputsOf(*module), agree),
+              (pass.name + " on " + function.getName().str()).c_str());
+        }
+    }
+  }
+
+  void everyRewriteWasChecked() {
     std::string missed;
-    for (const PassSpec &pass : passes)
+    for (const PassSpec &pass : m_passes)
       for (const Rewrite &rewrite :
            rewritesOf(pass.phases(defaultOptions(pass))))
-        if (!applied.contains(rewrite.name))
+        if (!m_checked.contains(rewrite.name))
           missed += rewrite.name + " ";
     QCOMPARE(missed.c_str(), "");
   }
