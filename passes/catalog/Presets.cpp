@@ -128,8 +128,9 @@ llvm::ArrayRef<Preset> presets() {
        {granularity("enable-dynamic-range-per-channel-quantization=false"),
         weightOnly()}},
       {"fp16", "Fuse, then store weights as float16; needs no data",
-       weightsAlone("enable-float16-quantization=true",
-                    "enable-float16-quantization=true")},
+       weightsAlone(
+           "enable-float16-quantization=true keep-extreme-constants=true",
+           "enable-float16-quantization=true")},
       {"int8-tuned",
        "int8 with irscope's own repairs for accuracy",
        "float,tune-baseline{<per-tensor>},tune-graph,"

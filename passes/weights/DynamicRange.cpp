@@ -26,7 +26,7 @@ constexpr StringLiteral kHalveConstant = "store-as-float16";
 constexpr StringLiteral kAsymmetric = "asymmetric_quantize_inputs";
 
 struct Options {
-  bool perChannel, perChannelDense, half;
+  bool perChannel, perChannelDense, half, keepsExtremes;
   int64_t fewest;
   /// The operands of custom ops that are weights.
   llvm::StringMap<std::vector<unsigned>> custom;
@@ -156,8 +156,11 @@ void scaleLargeWeights(Weights weights, int64_t fewest, Recorder &recorder) {
 }
 
 /// c  ->  dequantize(c in float16)
-Outcome halveConstant(const Weights &weights, RewriterBase &rewriter) {
+Outcome halveConstant(const Weights &weights, bool keepsExtremes,
+                      RewriterBase &rewriter) {
   constexpr float kLargest = 65504, kLargestLost = 0x1p-25;
+  // Below this, float16 has fewer than 8 significant bits.
+  constexpr float kLeastFine = 0x1p-17;
   std::optional<Tensor> data = readConstant(weights.constant);
   if (!data)
     return refuse(weights.reader(), "its constant's values are not available");
@@ -174,6 +177,11 @@ Outcome halveConstant(const Weights &weights, RewriterBase &rewriter) {
     return refuse(weights.reader(), "all of its constant, at most " +
                                         numberText(magnitude) +
                                         ", would be zero in float16");
+  if (keepsExtremes && (clamped || (magnitude > 0 && magnitude < kLeastFine)))
+    return refuse(weights.reader(),
+                  "its constant reaches " + numberText(magnitude) +
+                      (clamped ? ", and float16 ends at 65504"
+                               : " at most, where float16 is too coarse"));
   weights.placeCasts(rewriter);
   Location loc = weights.constant.getLoc();
   Value half = createConstant(
@@ -226,6 +234,7 @@ std::vector<Phase> phasesFor(const PassOptions &given) {
       given.get<bool>(
           "enable-dynamic-range-per-channel-quantization-for-dense-layers"),
       given.get<bool>("enable-float16-quantization"),
+      given.get<bool>("keep-extreme-constants"),
       given.get<int64_t>("min-elements-for-weights")};
   Phase wrongCustom = failWith(
       "enable-custom-op-quantization wants operands by op, as in A=1-3,B=2");
@@ -247,7 +256,8 @@ std::vector<Phase> phasesFor(const PassOptions &given) {
                 for (const Weights &weights : weightsIn(function, options))
                   if (options.half)
                     recorder.step(kHalveConstant, weights.reader(),
-                                  std::bind_front(halveConstant, weights));
+                                  std::bind_front(halveConstant, weights,
+                                                  options.keepsExtremes));
                   else
                     scaleLargeWeights(weights, options.fewest, recorder);
               }),
@@ -267,6 +277,9 @@ PassSpec prepareDynamicRange() {
             "Smaller weights are not made int8"},
            {"enable-float16-quantization", false,
             "Store every constant as float16, in place of int8"},
+           {"keep-extreme-constants", false,
+            "Unlike the converter, leave a constant in float32 if float16 "
+            "would clamp it or keep under 8 bits of it"},
            {"enable-custom-op-quantization", std::string(),
             "The operands of custom ops that are weights: A=1-3,B=2"}},
           phasesFor};

@@ -1,7 +1,11 @@
 // RUN: irscope-opt %s --tfl-prepare-quantize-dynamic-range=enable-float16-quantization \
 // RUN:   --explain-refusals --verify-diagnostics | FileCheck %s
+// RUN: irscope convert %s --pipeline fp16 -o %t.mlir && FileCheck %s --check-prefix=EXTREME < %t.mlir
 !t = tensor<2xf32>
 
+// The preset keeps what float16 would clamp, or hold too coarsely.
+// EXTREME-LABEL: func.func @clamps
+// EXTREME: -1.000000e+09]> : tensor<2xf32>
 // CHECK-LABEL: func.func @clamps
 // CHECK: %[[HALF:.*]] = arith.constant dense<[9.997550e-02, -6.550400e+04]> : tensor<2xf16>
 // CHECK-NEXT: %[[C:.*]] = "tfl.dequantize"(%[[HALF]])
@@ -12,6 +16,16 @@ func.func @clamps(%x: !t) -> !t {
   %y = tfl.add %x, %c {fused_activation_function = "NONE"} : !t
   %z = tfl.mul %y, %c {fused_activation_function = "NONE"} : !t
   return %z : !t
+}
+
+// EXTREME-LABEL: func.func @small_factor
+// EXTREME: e-07> : tensor<2xf32>
+// CHECK-LABEL: func.func @small_factor
+// CHECK: tensor<2xf16>
+func.func @small_factor(%x: !t) -> !t {
+  %c = arith.constant dense<1.0e-7> : !t
+  %y = tfl.mul %x, %c {fused_activation_function = "NONE"} : !t
+  return %y : !t
 }
 
 // CHECK-LABEL: func.func @keeps_an_epsilon
