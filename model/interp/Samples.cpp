@@ -2,6 +2,7 @@
 
 #include "model/data/Decode.h"
 #include "model/data/ImageFolder.h"
+#include "model/data/Metadata.h"
 #include "model/interp/Keys.h"
 #include "model/interp/RandomData.h"
 #include "model/kernels/Checks.h"
@@ -162,12 +163,28 @@ std::vector<int64_t> labelsIn(const StoredArray &array) {
     if (loses(given, {DType::U32}))
       return {};
     std::vector<int64_t> numbers = toIntegers(cast(given, DType::I64));
-    if (width > 1 && llvm::sum_of(numbers) != 1)
+    if (width > 1 && std::reduce(numbers.begin(), numbers.end()) != 1)
       return {};
     labels.push_back(width == 1 ? numbers[0]
                                 : llvm::find(numbers, 1) - numbers.begin());
   }
   return labels;
+}
+
+/// Without a mean or a scale, an input of real values is normalized as the
+/// model's metadata says.
+ImageOptions completed(const ImageOptions &given, const Input &input,
+                       func::FuncOp function) {
+  auto module = function->getParentOfType<ModuleOp>();
+  auto all = module->getAttrOfType<DictionaryAttr>("tfl.metadata");
+  auto metadata = all ? all.getAs<StringAttr>("TFLITE_METADATA") : nullptr;
+  DType type = input.element->dtype;
+  bool takesReals = isFloat(type) || (input.element->quantization &&
+                                      (given.wasFloat || byteWidth(type) > 1));
+  return metadata && takesReals && function.getName() == "main" &&
+                 given.mean.empty() && given.scale.empty()
+             ? withNormalizationOf(metadata.getValue(), given)
+             : given;
 }
 
 /// Makes an input's tensor from preprocessed pixels.
@@ -230,7 +247,7 @@ public:
     return m_samples;
   }
 
-  Samples images(const std::string &path, const ImageOptions &options) {
+  Samples images(const std::string &path, const ImageOptions &given) {
     require(m_inputs.size() == 1,
             "images suit a model with one input, and "
             "this one has ",
@@ -239,6 +256,7 @@ public:
     require(input.shape && Preprocessor::fits(*input.shape), input.wish(),
             ", but found images, which are 1xHxWxC or 1xCxHxW with 1 or 3 "
             "channels");
+    ImageOptions options = completed(given, input, m_function);
     auto folder = std::make_shared<ImageFolder>(listImages(path));
     require(!folder->files.empty(), path, " holds no PNG or JPEG image");
     m_samples.m_size = folder->files.size();

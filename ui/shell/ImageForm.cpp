@@ -68,8 +68,9 @@ public:
         "255. Give one number, or one for each channel."));
     column->addLayout(fields);
     column->addWidget(makeWords(
-        "With neither, pixels stay 0 to 255, and an 8-bit input takes them as "
-        "its own levels. The model’s metadata is not read."));
+        "With neither, a float input is normalized as the model’s metadata "
+        "says, or else gets 0 to 255. An 8-bit input takes the pixels as its "
+        "own levels."));
     column->addLayout(buttons);
     setFixedSize(440, column->totalHeightForWidth(440));
 
