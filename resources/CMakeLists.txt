@@ -4,7 +4,7 @@ target_link_libraries(irscope_resources PRIVATE Qt6::Core)
 
 # The engine maps its files, so the examples and lessons lie beside the programs and not in them.
 file(GLOB bundled RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS
-  examples/*.pb examples/*.npz lessons/*.irscope lessons/models/*)
+  examples/*.pb examples/*.npz examples/*.log lessons/*.irscope lessons/models/*)
 set(folder ${PROJECT_BINARY_DIR}/share/irscope)
 # A lesson that was renamed would otherwise be listed twice.
 file(GLOB stale RELATIVE ${folder} ${folder}/lessons/*.irscope)

@@ -71,6 +71,12 @@ int bisect(const Invocation &invocation, Session &session) {
                     .samples = invocation.samples},
       ProgressLine());
   (invocation.json ? printAsJson : printAsText)(session, found);
+  // A script would take status 0 for a model that is sound.
+  if (!found.checks.empty() &&
+      std::ranges::all_of(found.checks, [](const auto &check) {
+        return check->verdict == wire::Verdict::Unchecked;
+      }))
+    throw Error("no step could be checked");
   return found.culprit ? 1 : 0;
 }
 

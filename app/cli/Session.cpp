@@ -21,6 +21,10 @@ Session::Session(Invocation &invocation) {
       steps.back()->isRecorded ? wire::lastDone(timeline()) : steps.size() - 1,
       0));
   require(m_step);
+  for (const auto &option : invocation.source.options)
+    if (option->step >= steps.size() || steps[option->step]->options.empty())
+      throw Error("cannot set " + option->name + ": step " +
+                  std::to_string(option->step) + " is no pass with options");
   if (invocation.from)
     require(*invocation.from);
 }
