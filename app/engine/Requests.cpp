@@ -1,5 +1,6 @@
 #include "app/engine/Requests.h"
 
+#include "app/engine/Originals.h"
 #include "model/capture/Listing.h"
 #include "model/formats/Write.h"
 #include "model/wire/Extract_generated.h"
@@ -12,6 +13,10 @@
 #include "passes/run/Run.h"
 #include "passes/timeline/Diagnostics.h"
 #include "passes/timeline/UpstreamPass.h"
+
+#include "llvm/Support/Path.h"
+
+#include <malloc.h>
 
 using llvm::Expected;
 
@@ -64,13 +69,37 @@ wire::CatalogT describeCatalog(const wire::GetCatalogT &request) {
   return catalog;
 }
 
+/// A copy whose locations name the opened files without their folders, which
+/// may say who made it, and where.
+mlir::OwningOpRef<mlir::ModuleOp>
+withoutFolders(mlir::ModuleOp module, llvm::ArrayRef<std::string> files) {
+  mlir::AttrTypeReplacer replacer;
+  replacer.addReplacement([&](mlir::FileLineColRange loc) -> mlir::Attribute {
+    llvm::StringRef name = loc.getFilename();
+    for (llvm::StringRef file : files)
+      if (file.starts_with("/") && name.starts_with(file))
+        return mlir::FileLineColRange::get(
+            loc.getContext(), name.substr(file.rtrim('/').rfind('/') + 1),
+            loc.getStartLine(), loc.getStartColumn(), loc.getEndLine(),
+            loc.getEndColumn());
+    return loc;
+  });
+  mlir::OwningOpRef<mlir::ModuleOp> copy = module.clone();
+  replacer.recursivelyReplaceElementsIn(*copy, /*replaceAttrs=*/false,
+                                        /*replaceLocs=*/true);
+  return copy;
+}
+
 /// Writes the state's module, or a part of it, to the request's path.
 template <class Request>
 llvm::Error write(mlir::ModuleOp module, const Request &request,
                   const State &state, const Timeline &timeline) {
   DiagnosticLog log(*module.getContext(), timeline.source().files,
                     request.step.pass());
-  if (mlir::failed(writeModel(module, request.path)))
+  mlir::OwningOpRef<mlir::ModuleOp> copy;
+  if (llvm::sys::path::extension(request.path).starts_with_insensitive(".mlir"))
+    copy = withoutFolders(module, timeline.source().files);
+  if (mlir::failed(writeModel(copy ? *copy : module, request.path)))
     return log.takeError(request.path, &state);
   return llvm::Error::success();
 }
@@ -88,6 +117,24 @@ Expected<wire::ExtractedT> extract(const Timeline &timeline,
   return wire::ExtractedT();
 }
 
+/// The client keeps a snapshot, and a large model is mostly only looked at, so
+/// its capture is made again if it is needed.
+void serveSnapshots(Server &server, Timeline &timeline) {
+  constexpr unsigned kManyOps = 30'000;
+  server.on<wire::GetSnapshotT>([&](const wire::GetSnapshotT &request)
+                                    -> Expected<const wire::SnapshotT *> {
+    Expected<StatePtr> state = timeline.outline(request.step);
+    if (!state)
+      return state.takeError();
+    if (!(*state)->isCaptured() && (*state)->lineages().size() > kManyOps)
+      server.afterReply([shown = *state] {
+        shown->dropCapture();
+        malloc_trim(0);
+      });
+    return &(*state)->capture().snapshot;
+  });
+}
+
 void serveTensors(Server &server,
                   const std::shared_ptr<inspection::Inspector> &inspector) {
   server.on<wire::GetTensorSummaryT>(
@@ -98,8 +145,6 @@ void serveTensors(Server &server,
       std::bind_front(&inspection::Inspector::slice, inspector));
   server.on<wire::GetQuantReportT>(
       std::bind_front(&inspection::Inspector::quantReport, inspector));
-  server.on<wire::SaveTensorT>(
-      std::bind_front(&inspection::Inspector::save, inspector));
 }
 
 } // namespace
@@ -112,15 +157,23 @@ void serveRequests(Server &server, Timeline &timeline) {
     serve(server, timeline);
   Timeline::Report report = std::bind_front(&Server::report, &server);
   std::function<void()> forgetLoss = serveCompare(server, timeline);
-  server.on<wire::LoadT>(
-      [&timeline, inspector, forgetLoss, report](const wire::LoadT &request) {
-        inspector->forget();
-        forgetLoss();
-        return timeline.load(request, report);
-      });
+  auto originals = std::make_shared<Originals>();
+  server.on<wire::SaveTensorT>([=](const wire::SaveTensorT &request) {
+    originals->spare(request.path);
+    return inspector->save(request);
+  });
+  server.on<wire::LoadT>([=, &timeline](const wire::LoadT &request) {
+    inspector->forget();
+    forgetLoss();
+    Expected<wire::TimelineT> loaded = timeline.load(request, report);
+    if (loaded)
+      originals->note(timeline.source(), *loaded);
+    return loaded;
+  });
   onState<wire::RunModelT, wire::RunReportT>(
       server, timeline,
-      [&timeline, report](const wire::RunModelT &request, const State &state) {
+      [=, &timeline](const wire::RunModelT &request, const State &state) {
+        originals->spare(request.path);
         return runModel(request, state, timeline.source(), report);
       });
   onState<wire::RunProgramT, wire::ProgramReportT>(
@@ -132,12 +185,7 @@ void serveRequests(Server &server, Timeline &timeline) {
   server.on<wire::GetCourseT>(
       [&](const auto &request) { return timeline.course(request.pass); });
   server.on<wire::GetCatalogT>(describeCatalog);
-  onState<wire::GetSnapshotT, const wire::SnapshotT *>(
-      server, timeline,
-      [](const auto &, const State &state) {
-        return &state.capture().snapshot;
-      },
-      &Timeline::outline);
+  serveSnapshots(server, timeline);
   onState<wire::GetTextT, wire::TextT>(
       server, timeline,
       [](const wire::GetTextT &request, const State &state) {
@@ -146,14 +194,19 @@ void serveRequests(Server &server, Timeline &timeline) {
       &Timeline::outline);
   onState<wire::ExportT, wire::DoneT>(
       server, timeline,
-      [&](const wire::ExportT &request,
-          const State &state) -> Expected<wire::DoneT> {
+      [=, &timeline](const wire::ExportT &request,
+                     const State &state) -> Expected<wire::DoneT> {
+        originals->spare(request.path);
         if (llvm::Error error = write(state.module(), request, state, timeline))
           return error;
         return wire::DoneT();
       });
   onState<wire::ExtractT, wire::ExtractedT>(
-      server, timeline, std::bind_front(extract, std::cref(timeline)));
+      server, timeline,
+      [=, &timeline](const wire::ExtractT &request, const State &state) {
+        originals->spare(request.path);
+        return extract(timeline, request, state);
+      });
 }
 
 } // namespace irscope
