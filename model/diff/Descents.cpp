@@ -16,9 +16,12 @@ const wire::TypeT *resultOf(const MatchSide &side, int op) {
              : snapshot.types[snapshot.values[results[0]]->type].get();
 }
 
-/// But for what one of them leaves open.
-bool areAlike(const wire::TypeT *a, const wire::TypeT *b) {
-  return a && b && a->element == b->element &&
+/// But for what one of them leaves open. With `mayRound`, `b` may be quantized
+/// where `a` is float.
+bool areAlike(const wire::TypeT *a, const wire::TypeT *b, bool mayRound) {
+  return a && b &&
+         (a->element == b->element ||
+          (mayRound && a->element == "f32" && b->channels)) &&
          (a->form != b->form ||
           std::ranges::equal(a->shape, b->shape, [](int64_t x, int64_t y) {
             return x == y || x < 0 || y < 0;
@@ -122,7 +125,10 @@ private:
       if (m_isPlaced[was] || m_heirs[was] < 0)
         continue;
       int heir = std::exchange(m_heirs[was], -1);
-      if (areAlike(resultOf(m_old, was), resultOf(m_new, heir)) ||
+      // A Dequantize belongs to the op that reads it.
+      bool isCast = kindOf(m_old.snapshot, oldOp(was)).family ==
+                    wire::Family::Quantization;
+      if (areAlike(resultOf(m_old, was), resultOf(m_new, heir), !isCast) ||
           std::ranges::any_of(m_old.consumers[was], [&](int next) {
             return m_old.partner[next] < 0 && m_heirs[next] == heir;
           }))

@@ -245,7 +245,8 @@ private:
     };
     bool isSameGraph = m_pairing.unpaired.empty() &&
                        llvm::all_of(m_pairing.tensors, isNamedAlike);
-    if (!isSameGraph && !haveCommonConstant(*m_duet))
+    if (!isSameGraph && !haveCommonConstant(*m_duet) &&
+        !haveTurnedWeights(*m_duet))
       m_duet->refuse("no weight, tensor or output of one is like the other's");
   }
 

@@ -3,6 +3,7 @@
 #include "model/dialect/common/Constants.h"
 #include "model/dialect/common/Quantization.h"
 #include "model/tensor/Convert.h"
+#include "model/tensor/Strided.h"
 #include "passes/compare/Rounding.h"
 #include "passes/fusion/Layer.h"
 
@@ -257,6 +258,32 @@ bool haveCommonConstant(const Duet &duet) {
     return marks;
   };
   return llvm::set_intersects(marksOf(duet.earlier()), marksOf(duet.later()));
+}
+
+bool haveTurnedWeights(const Duet &duet) {
+  // Fewer signs would often agree by chance.
+  constexpr int64_t kLeastSize = 48;
+  std::multimap<Shape, Tensor> turned;
+  duet.earlier().state->module().walk([&](Operation *op) {
+    Tensor data = isConstantOp(op) ? numbersBehind(op->getResult(0)) : Tensor();
+    if (!data || data.size() < kLeastSize || data.shape().size() < 2)
+      return;
+    Shape axes = {int64_t(data.shape().size()) - 1};
+    llvm::append_range(axes, llvm::seq(axes[0]));
+    data = transpose(data, axes);
+    turned.emplace(data.shape(), data);
+  });
+  auto visit = [&](Operation *op) {
+    std::optional<Layer> layer = Layer::of(op);
+    if (Tensor weights =
+            layer ? numbersBehind(layer->weights->get()) : Tensor())
+      for (const auto &[shape, data] :
+           llvm::make_range(turned.equal_range(weights.shape())))
+        if (haveLikeSigns(data, weights).value_or(false))
+          return WalkResult::interrupt();
+    return WalkResult::advance();
+  };
+  return duet.later().state->module().walk(visit).wasInterrupted();
 }
 
 ChannelAxis channelAxisOf(const RoundedWeights &weights,

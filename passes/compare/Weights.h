@@ -42,6 +42,10 @@ bool checkKinship(const Duet &duet, const Pairing &pairing);
 /// Whether both hold a constant with the same values, in any order.
 bool haveCommonConstant(const Duet &duet);
 
+/// Whether a later layer's weights have the signs of an earlier constant in
+/// TensorFlow's layout, which has the output channels last.
+bool haveTurnedWeights(const Duet &duet);
+
 /// The axis along which the channels of its reader's result lie.
 ChannelAxis channelAxisOf(const RoundedWeights &weights,
                           const RoundedWeights::Constant &constant);
