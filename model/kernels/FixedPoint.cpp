@@ -1,14 +1,14 @@
 #include "model/kernels/FixedPoint.h"
 
 #include "model/kernels/Checks.h"
+#include "model/kernels/Fixed.h"
 
 #include <bit>
 #include <cmath>
-#include <gemmlowp/fixedpoint/fixedpoint.h>
 
 namespace irscope::kernels {
 
-using Fraction = gemmlowp::FixedPoint<int32_t, 0>;
+using Fraction = Fixed<int32_t, 0>;
 
 Multiplier Multiplier::of(double real) {
   require(std::abs(real) < 0x1p31, "its scales are too far apart");
@@ -31,16 +31,14 @@ std::optional<int> exponentOf(float scale) {
 Multiplier reciprocal(int32_t value) {
   // The value is (1 + excess) × 2^(31 - headroom).
   int headroom = std::countl_zero(uint32_t(value));
-  auto excess =
-      Fraction::FromRaw(int32_t((int64_t(value) << headroom) & INT32_MAX));
-  return {gemmlowp::one_over_one_plus_x_for_x_in_0_1(excess).raw(),
-          headroom - 31};
+  Fraction excess{int32_t((int64_t(value) << headroom) & INT32_MAX)};
+  return {oneOverOnePlus(excess).raw, headroom - 31};
 }
 
 int32_t logarithm(int32_t value) {
   constexpr int kValueBits = 12, kSumBits = 6;
-  using Sum = gemmlowp::FixedPoint<int32_t, kSumBits>;
-  auto constant = Fraction::FromDouble;
+  using Sum = Fixed<int32_t, kSumBits>;
+  auto constant = Fraction::of;
   auto shiftedUp = [](int64_t raw, int bits) {
     return int32_t(std::min<int64_t>(raw << bits, INT32_MAX));
   };
@@ -52,25 +50,22 @@ int32_t logarithm(int32_t value) {
 
   // The value is r × 2^(power / 4), where r lies between 1 / sqrt(2) and 1.
   int whole = headroomOf(value);
-  int half = headroomOf((Fraction::FromRaw(value) * rootHalf).raw());
-  Fraction r = Fraction::FromRaw(std::min(
-      shiftedUp((Fraction::FromRaw(value << whole) * rootHalf).raw(), 1),
-      shiftedUp(value, half)));
+  int half = headroomOf((Fraction{value} * rootHalf).raw);
+  Fraction r{std::min(shiftedUp((Fraction{value << whole} * rootHalf).raw, 1),
+                      shiftedUp(value, half))};
   int power =
       std::max(4 * (kValueBits - whole) - 3, 4 * (kValueBits - half) - 1);
 
   // A rational approximation around the middle of that interval.
-  Fraction mean = gemmlowp::RoundingHalfSum(r, middle);
+  Fraction mean = r.meanWith(middle);
   Fraction q = (r - middle) + (r - middle), square = q * q;
   Fraction above = q * r + q * square * constant(11 * root / 240);
   Fraction below =
       mean * (constant(2 / root - root) + q + constant(root / 20) * square) +
       constant(root / 4) * q;
-  return gemmlowp::Rescale<5>(
-             Sum::FromRaw(power * (1 << (29 - kSumBits))) * constant(M_LN2) +
-             gemmlowp::Rescale<kSumBits>(above) *
-                 gemmlowp::one_over_one_plus_x_for_x_in_0_1(below))
-      .raw();
+  Sum sum = Sum{power * (1 << (29 - kSumBits))} * constant(M_LN2) +
+            above.as<kSumBits>() * oneOverOnePlus(below);
+  return sum.as<5>().raw;
 }
 
 Multiplier inverseSquareRoot(int32_t value) {
@@ -81,16 +76,16 @@ Multiplier inverseSquareRoot(int32_t value) {
   value = pairs >= 0 ? value << 2 * pairs : value >> -2 * pairs;
 
   // Five Newton steps from 1, with three integer bits.
-  using Fixed = gemmlowp::FixedPoint<int32_t, 3>;
-  Fixed half = Fixed::FromRaw(roundingShift(value >> 1, 1));
-  Fixed threeHalves = Fixed::FromDouble(1.5), root = Fixed::One();
+  using Root = Fixed<int32_t, 3>;
+  Root half{roundingShift(value >> 1, 1)};
+  Root threeHalves = Root::of(1.5), root = Root::of(1);
   for (int step = 0; step < 5; ++step) {
-    Fixed cube = gemmlowp::Rescale<3>(root * root * root);
-    root = gemmlowp::Rescale<3>(threeHalves * root - half * cube);
+    Root cube = (root * root * root).as<3>();
+    root = (threeHalves * root - half * cube).as<3>();
   }
-  root = root * Fraction::FromDouble(M_SQRT1_2);
+  root = root * Fraction::of(M_SQRT1_2);
   int exponent = pairs - 11;
-  return {root.raw() << std::max(exponent, 0), std::min(exponent, 0)};
+  return {root.raw << std::max(exponent, 0), std::min(exponent, 0)};
 }
 
 } // namespace irscope::kernels

@@ -1,14 +1,12 @@
 #include "model/kernels/Checks.h"
+#include "model/kernels/Fixed.h"
 #include "model/kernels/Lstm.h"
 #include "model/kernels/Rows.h"
-
-#include <gemmlowp/fixedpoint/fixedpoint.h>
 
 namespace irscope::kernels {
 namespace {
 
-template <int IntegerBits>
-using Fixed = gemmlowp::FixedPoint<int16_t, IntegerBits>;
+template <int IntegerBits> using Fixed16 = Fixed<int16_t, IntegerBits>;
 
 /// A gate's sums have this many integer bits, and its result has none.
 constexpr int kSumBits = 3;
@@ -19,7 +17,7 @@ int32_t saturated(int64_t value) {
 }
 
 int32_t logisticOf(int32_t sum) {
-  return gemmlowp::logistic(Fixed<kSumBits>::FromRaw(int16_t(sum))).raw();
+  return logistic(Fixed16<kSumBits>{int16_t(sum)}).raw;
 }
 
 template <int IntegerBits = kMostCellBits>
@@ -27,7 +25,7 @@ int32_t tanhOf(int32_t value, int integerBits) {
   if constexpr (IntegerBits > 0)
     if (integerBits < IntegerBits)
       return tanhOf<IntegerBits - 1>(value, integerBits);
-  return gemmlowp::tanh(Fixed<IntegerBits>::FromRaw(int16_t(value))).raw();
+  return tanh(Fixed16<IntegerBits>{int16_t(value)}).raw;
 }
 
 /// The limit of a clip in stored values, where 0 stands for none.
@@ -209,16 +207,15 @@ LstmState basicIntegerLstm(const std::vector<Tensor> &sums,
                  copyAs<int16_t>(cell)};
   for (size_t i = 0; int16_t &value : next.cell.mutableValues<int16_t>()) {
     auto gate = [&](int index) {
-      return Fixed<kSumBits>::FromRaw(sums[index].values<int16_t>()[i]);
+      return Fixed16<kSumBits>{sums[index].values<int16_t>()[i]};
     };
-    auto state = gemmlowp::SaturatingAdd(
-        gemmlowp::Rescale<kCellBits>(logistic(gate(0)) * tanh(gate(1))),
-        logistic(gate(2)) * Fixed<kCellBits>::FromRaw(value));
-    value = state.raw();
-    Fixed<0> output =
-        logistic(gate(3)) * tanh(gemmlowp::Rescale<kSumBits>(state));
+    auto admitted = (logistic(gate(0)) * tanh(gate(1))).as<kCellBits>();
+    auto state =
+        admitted.saturatedSum(logistic(gate(2)) * Fixed16<kCellBits>{value});
+    value = state.raw;
+    Fixed16<0> output = logistic(gate(3)) * tanh(state.as<kSumBits>());
     next.output.mutableValues<uint8_t>()[i++] =
-        uint8_t(128 + std::clamp(roundingShift(output.raw(), 8), -128, 127));
+        uint8_t(128 + std::clamp(roundingShift(output.raw, 8), -128, 127));
   }
   return next;
 }

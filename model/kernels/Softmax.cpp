@@ -1,11 +1,9 @@
 #include "model/kernels/Softmax.h"
 
 #include "model/kernels/Checks.h"
-#include "model/kernels/FixedPoint.h"
+#include "model/kernels/Fixed.h"
 #include "model/kernels/Rows.h"
 #include "model/kernels/Tables.h"
-
-#include <gemmlowp/fixedpoint/fixedpoint.h>
 
 namespace irscope::kernels {
 namespace {
@@ -30,10 +28,8 @@ struct Exponentials {
     radius = int64_t((1 << kDifferenceBits) - 1) << (31 - kDifferenceBits) >>
              toDifference.exponent;
     for (int gap = 0; gap < 256 && gap <= radius; ++gap)
-      ofGap[gap] = gemmlowp::exp_on_negative_values(
-                       gemmlowp::FixedPoint<int32_t, kDifferenceBits>::FromRaw(
-                           toDifference(-gap)))
-                       .raw();
+      ofGap[gap] =
+          exponential(Fixed<int32_t, kDifferenceBits>{toDifference(-gap)}).raw;
   }
 
   /// Turns the row into gaps.

@@ -1,5 +1,5 @@
 #include "model/kernels/Convolution.h"
-#include "model/kernels/FixedPoint.h"
+#include "model/kernels/Fixed.h"
 #include "model/kernels/MatMul.h"
 #include "model/kernels/Parallel.h"
 #include "model/tensor/Visit.h"
@@ -7,7 +7,6 @@
 #include "tests/unit/tensor/InstructionSets.h"
 
 #include <QTest>
-#include <gemmlowp/fixedpoint/fixedpoint.h>
 
 using namespace irscope;
 using namespace irscope::kernels;
@@ -88,10 +87,11 @@ std::vector<double> stepsIn(const Tensor &tensor) {
 }
 
 int32_t plainRescale(int32_t value, Multiplier by) {
-  return gemmlowp::RoundingDivideByPOT(
-      gemmlowp::SaturatingRoundingDoublingHighMul(value * (1 << by.leftShift()),
-                                                  by.fraction),
-      by.rightShift());
+  // A long double holds the product exactly.
+  long double product =
+      std::ldexp(1.0L * value * by.fraction, by.leftShift() - 31);
+  return int32_t(
+      std::round(std::ldexp(std::floor(product + 0.5), -by.rightShift())));
 }
 
 Tensor plainEpilogue(std::vector<double> sums, const Shape &shape,
@@ -347,6 +347,23 @@ private Q_SLOTS:
       double real = std::ldexp(root.fraction, root.exponent - 31);
       QVERIFY(std::abs(real * std::sqrt(value) - 1) < 1e-4);
     }
+  }
+
+  /// The sums are those of gemmlowp's functions, which TFLite calls.
+  void fixedPointCurvesAreExact() {
+    int64_t tanhs = 0, logistics = 0, exponentials = 0;
+    for (int raw = INT16_MIN; raw <= INT16_MAX; ++raw) {
+      int64_t weight = raw % 251;
+      Fixed<int16_t, 3> x{int16_t(raw)};
+      tanhs += weight * tanh(x).raw;
+      logistics += weight * logistic(x).raw;
+      if (raw <= 0)
+        exponentials +=
+            weight * exponential(Fixed<int32_t, 5>{raw * 65535}).raw;
+    }
+    QCOMPARE(tanhs, 245007240928);
+    QCOMPARE(logistics, 110886641077);
+    QCOMPARE(exponentials, -263747828436755);
   }
 
   void rangesCoverEachItemOnceAndPassErrorsOn() {
