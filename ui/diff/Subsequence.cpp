@@ -1,8 +1,9 @@
 #include "ui/diff/Subsequence.h"
 
-#include <dtl/dtl.hpp>
+#include <git2.h>
 
 #include <span>
+#include <string>
 #include <unordered_set>
 
 namespace irscope {
@@ -28,12 +29,35 @@ std::span<const int> pieceOf(std::span<const int> all, size_t piece,
   return all.subspan(start, all.size() * (piece + 1) / pieces - start);
 }
 
-std::vector<size_t> gather(const std::vector<size_t> &elements,
-                           std::span<const int> indices) {
-  std::vector<size_t> gathered;
+std::string asLines(const std::vector<size_t> &elements,
+                    std::span<const int> indices) {
+  std::string lines;
   for (int index : indices)
-    gathered.push_back(elements[index]);
-  return gathered;
+    lines.append(std::to_string(elements[index])).push_back('\n');
+  return lines;
+}
+
+/// The lines that two texts share: their numbers in each, from 0.
+using SharedLines = std::vector<std::pair<int, int>>;
+
+/// Empty for equal texts, of which git has nothing to say.
+SharedLines sharedLines(const std::string &before, const std::string &after) {
+  [[maybe_unused]] static const int started = git_libgit2_init();
+  git_diff_options options = GIT_DIFF_OPTIONS_INIT;
+  options.flags = GIT_DIFF_MINIMAL;
+  options.context_lines = kLongestPiece;
+  auto note = [](const git_diff_delta *, const git_diff_hunk *,
+                 const git_diff_line *line, void *shared) {
+    if (line->origin == GIT_DIFF_LINE_CONTEXT)
+      static_cast<SharedLines *>(shared)->emplace_back(line->old_lineno - 1,
+                                                       line->new_lineno - 1);
+    return 0;
+  };
+  SharedLines shared;
+  git_diff_buffers(before.data(), before.size(), nullptr, after.data(),
+                   after.size(), nullptr, &options, nullptr, nullptr, nullptr,
+                   note, &shared);
+  return shared;
 }
 
 } // namespace
@@ -56,15 +80,13 @@ std::vector<int> commonSubsequence(const std::vector<size_t> &before,
   for (size_t piece = 0; piece < pieces; ++piece) {
     auto from = pieceOf(left, piece, pieces),
          to = pieceOf(right, piece, pieces);
-    dtl::Diff<size_t> diff(gather(before, from), gather(after, to));
-    diff.compose();
-    size_t i = 0, j = 0;
-    for (const auto &[element, edit] : diff.getSes().getSequence()) {
-      if (edit.type == dtl::SES_COMMON)
+    std::string old = asLines(before, from), now = asLines(after, to);
+    if (old == now)
+      for (size_t i = 0; i < from.size(); ++i)
+        partners[from[i]] = to[i];
+    else
+      for (auto [i, j] : sharedLines(old, now))
         partners[from[i]] = to[j];
-      i += edit.type != dtl::SES_ADD;
-      j += edit.type != dtl::SES_DELETE;
-    }
   }
   return partners;
 }
