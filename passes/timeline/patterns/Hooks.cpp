@@ -6,11 +6,11 @@
 
 using namespace mlir;
 
-// ilist_traits<Operation>::addNodeToList, Operation::~Operation and
+// ilist_traits<Operation>::addNodeToList, Operation::destroy and
 // PatternApplicator::matchAndRewrite.
 #define IRSCOPE_PLACE_OP                                                       \
   "_ZN4llvm12ilist_traitsIN4mlir9OperationEE13addNodeToListEPS2_"
-#define IRSCOPE_DESTROY_OP "_ZN4mlir9OperationD1Ev"
+#define IRSCOPE_DESTROY_OP "_ZN4mlir9Operation7destroyEv"
 #define IRSCOPE_TRY_PATTERNS                                                   \
   "_ZN4mlir17PatternApplicator15matchAndRewriteEPNS_9OperationERNS_"           \
   "15PatternRewriterEN4llvm12function_refIFbRKNS_7PatternEEEENS6_IFvS9_"       \
@@ -74,3 +74,14 @@ void Hooks::unseen(function_ref<void()> work) {
 }
 
 } // namespace irscope
+
+// These share a source file with Operation::destroy, so libMLIR's own call it
+// directly or have it inlined, depending on what compiled them.
+void Operation::erase() {
+  remove();
+  irscope::destroyOp(this);
+}
+
+void llvm::ilist_traits<Operation>::deleteNode(Operation *op) {
+  irscope::destroyOp(op);
+}

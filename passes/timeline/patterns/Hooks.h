@@ -7,7 +7,7 @@ namespace irscope {
 /// Sees what MLIR's own code does on this thread, for as long as it lives.
 ///
 /// MLIR's actions tell of a pattern's attempt, but not whether it applied, and
-/// a pass keeps its listener to itself. So this program defines three of
+/// a pass keeps its listener to itself. So this program defines a few of
 /// libMLIR's functions, which the dynamic linker prefers, and passes each call
 /// on.
 class Hooks {
