@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <strings.h>
 
 namespace irscope {
 namespace {
@@ -47,7 +48,7 @@ std::vector<std::string> filesOfDump(const std::string &folder) {
        end;
        entry != end && others < kMostEntriesWithoutMlir;
        entry.increment(failure)) {
-    bool isMlir = entry->path().extension() == ".mlir";
+    bool isMlir = strcasecmp(entry->path().extension().c_str(), ".mlir") == 0;
     others = isMlir ? 0 : others + 1;
     if (isMlir || entry->is_directory(ignored))
       files.push_back(entry->path());

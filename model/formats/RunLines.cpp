@@ -1,8 +1,9 @@
 #include "model/formats/RunLines.h"
 
+#include "model/formats/OptCommand.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/Path.h"
 
 using llvm::StringRef;
 
@@ -12,109 +13,6 @@ namespace {
 /// Substitutions that each name the one before twice would never end.
 constexpr size_t kLongestCommand = 1 << 16;
 constexpr size_t kMostDirectives = 500;
-
-/// How the flags begin that are MlirOptMain's or LLVM's own, and name no pass.
-constexpr StringRef kToolFlags[] = {"allow-unregistered-dialect",
-                                    "debug",
-                                    "dump-pass-pipeline",
-                                    "elide-resource-data",
-                                    "emit-bytecode",
-                                    "irdl-file",
-                                    "load-dialect-plugin",
-                                    "load-pass-plugin",
-                                    "log-",
-                                    "mlir-",
-                                    "no-implicit-module",
-                                    "output-split-marker",
-                                    "remark",
-                                    "run-reproducer",
-                                    "show-dialects",
-                                    "split-input-file",
-                                    "verify-diagnostics",
-                                    "verify-each",
-                                    "verify-roundtrip"};
-
-using Command = std::vector<std::string>;
-
-/// The commands of a shell's line. One that reads the output of the one before
-/// begins with the word "|".
-std::vector<Command> commandsOf(StringRef line) {
-  std::vector<Command> commands(1);
-  std::string word;
-  auto endWord = [&] {
-    if (!word.empty())
-      commands.back().push_back(std::exchange(word, ""));
-  };
-  char quote = 0;
-  for (size_t at = 0; at < line.size(); ++at) {
-    char letter = line[at];
-    if (letter == '\\' && quote != '\'' && at + 1 < line.size()) {
-      word += line[++at];
-    } else if (quote ? letter == quote : letter == '"' || letter == '\'') {
-      quote = quote ? 0 : letter;
-    } else if (!quote && llvm::isSpace(letter)) {
-      endWord();
-    } else if (!quote && (letter == '|' || letter == ';' ||
-                          line.substr(at).starts_with("&&"))) {
-      endWord();
-      commands.push_back(letter == '|' ? Command{"|"} : Command());
-      at += letter == '&';
-    } else {
-      word += letter;
-    }
-  }
-  endWord();
-  return commands;
-}
-
-bool isOptTool(StringRef word) {
-  StringRef name = llvm::sys::path::stem(word.rtrim('}'));
-  return !word.starts_with("-") &&
-         (name.ends_with("-opt") || name.ends_with("_opt"));
-}
-
-void addPasses(llvm::ArrayRef<std::string> words,
-               std::vector<std::string> &passes) {
-  for (size_t at = 0; at < words.size(); ++at) {
-    auto [flag, value] = StringRef(words[at]).split('=');
-    if (!flag.starts_with("-"))
-      continue;
-    flag = flag.ltrim('-');
-    if (flag == "pass-pipeline" || flag == "p") {
-      if (value.empty() && at + 1 < words.size())
-        value = words[++at];
-      if (!value.trim().empty())
-        passes.push_back(value.trim().str());
-    } else if (!flag.empty() && flag != "o" &&
-               llvm::none_of(kToolFlags, [&](StringRef own) {
-                 return flag.starts_with(own);
-               })) {
-      value = value.trim();
-      bool isBare = value.empty() || value.starts_with("{");
-      passes.push_back(
-          (isBare ? flag + value : flag + "{" + value + "}").str());
-    }
-  }
-}
-
-/// Of the tools that the file passes through, one after another.
-std::string pipelineOf(StringRef line) {
-  std::vector<std::string> passes;
-  bool hasFile = false;
-  for (const Command &command : commandsOf(line)) {
-    bool isPiped = !command.empty() && command.front() == "|";
-    auto tool = llvm::find_if(command, isOptTool);
-    if (!passes.empty() && (!isPiped || tool == command.end()))
-      break;
-    hasFile = (hasFile && isPiped) || llvm::any_of(command, [](StringRef word) {
-                return word.ltrim('<') == "%s";
-              });
-    if (hasFile && tool != command.end())
-      addPasses(llvm::ArrayRef(command).drop_front(tool - command.begin() + 1),
-                passes);
-  }
-  return llvm::join(passes, ",");
-}
 
 class Script {
 public:
@@ -171,7 +69,7 @@ std::string pipelineOfRunLines(llvm::ArrayRef<StringRef> lines) {
       continue;
     if (keyword != "RUN")
       script.define(text);
-    else if (std::string found = pipelineOf(script.expand(text));
+    else if (std::string found = pipelineOfCommand(script.expand(text));
              !found.empty())
       return found;
     text.clear();

@@ -1,6 +1,7 @@
 #include "passes/timeline/Diagnostics.h"
 
 #include "model/dialect/tfgraph/CallStack.h"
+#include "model/formats/PlainText.h"
 #include "model/wire/Steps.h"
 
 #include "llvm/Support/JSON.h"
@@ -65,12 +66,18 @@ void DiagnosticLog::place(wire::DiagnosticT &diagnostic, Location location,
   if (!withExcerpt)
     return;
   bool isEdited = !m_editedText.empty() && diagnostic.file == m_files.front();
-  if (auto file = isEdited ? llvm::MemoryBuffer::getMemBuffer(m_editedText)
-                           : llvm::MemoryBuffer::getFile(diagnostic.file))
-    for (llvm::line_iterator line(**file, /*SkipBlanks=*/false);
-         !line.is_at_end() && line.line_number() <= diagnostic.line; ++line)
-      if (line.line_number() == diagnostic.line)
-        diagnostic.excerpt = printable(*line);
+  auto file = isEdited ? llvm::MemoryBuffer::getMemBuffer(m_editedText)
+                       : llvm::MemoryBuffer::getFile(diagnostic.file);
+  if (!file)
+    return;
+  // The line and the column are those of the text as it was read.
+  std::optional<std::string> plain = plainText((*file)->getBuffer());
+  for (llvm::line_iterator line(plain ? llvm::MemoryBufferRef(*plain, "")
+                                      : **file,
+                                /*SkipBlanks=*/false);
+       !line.is_at_end() && line.line_number() <= diagnostic.line; ++line)
+    if (line.line_number() == diagnostic.line)
+      diagnostic.excerpt = printable(*line);
 }
 
 std::vector<wire::DiagnosticT> DiagnosticLog::take(const State *state) {

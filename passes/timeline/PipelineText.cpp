@@ -7,6 +7,8 @@ using llvm::StringRef;
 namespace irscope {
 namespace {
 
+constexpr StringRef kSpaces = " \t\r\n\f\v";
+
 /// Takes the text before the first of `stops` that is outside braces and
 /// quotes.
 StringRef takeUntil(StringRef &text, StringRef stops) {
@@ -21,6 +23,16 @@ StringRef takeUntil(StringRef &text, StringRef stops) {
   StringRef taken = text.take_front(at);
   text = text.drop_front(at);
   return taken.trim();
+}
+
+/// Spaces and line ends part passes too, but not a pass from its options.
+StringRef takePass(StringRef &text) {
+  const char *start = text.begin(), *end = nullptr;
+  do {
+    end = takeUntil(text, kSpaces).end();
+    text = text.ltrim();
+  } while (text.starts_with("{"));
+  return {start, size_t(end - start)};
 }
 
 llvm::Error unbalanced(StringRef what) {
@@ -54,16 +66,17 @@ llvm::Expected<std::vector<PassText>> splitPipeline(StringRef pipeline) {
       anchors.push_back(item.str());
       continue;
     }
-    if (!item.empty()) {
-      auto [name, options] = item.split('{');
-      if (item.contains('{') && !options.consume_back("}"))
+    while (!item.empty()) {
+      StringRef word = takePass(item);
+      auto [name, options] = word.split('{');
+      if (word.contains('{') && !options.consume_back("}"))
         return unbalanced("braces");
       PassText &pass =
           passes.emplace_back(anchors, name.trim().ltrim('-').str());
       if (!anchors.empty() && anchors.front() == "builtin.module")
         pass.anchors.erase(pass.anchors.begin());
       while (!(options = options.ltrim()).empty()) {
-        StringRef option = takeUntil(options, " \t\r\n");
+        StringRef option = takeUntil(options, kSpaces);
         auto [key, value] = option.split('=');
         pass.options[key.str()] = option.contains('=') ? value : "true";
       }

@@ -1,5 +1,6 @@
 #include "ui/shell/PipelinePopup.h"
 
+#include "model/formats/OptCommand.h"
 #include "ui/document/Document.h"
 #include "ui/shell/EntryList.h"
 #include "ui/shell/PassBrowser.h"
@@ -147,7 +148,7 @@ void PipelinePopup::runTyped() {
   m_isRunning = true;
   m_field->setModified(true);
   m_document.editSource([this](wire::SourceT &source) {
-    source.pipeline = m_field->text().trimmed().toStdString();
+    source.pipeline = pipelineOfTyped(m_field->text().toStdString());
   });
 }
 

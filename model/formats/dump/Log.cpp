@@ -46,7 +46,8 @@ std::string fromFirstOf(StringRef text, llvm::ArrayRef<StringRef> signs) {
   return found;
 }
 
-/// "// -----// IR Dump After CSE Failed (cse) ('func.func' operation: @f) …"
+/// "// -----// IR Dump After CSE Failed (cse) ('func.func' operation: @f) …".
+/// After MLIR 22, "CSE (cse)" is written "CSE: cse{options}".
 std::optional<Print> readHeader(StringRef line) {
   auto [lead, words] = line.split(kMark);
   // A header within a comment is a test's expectation.
@@ -64,8 +65,11 @@ std::optional<Print> readHeader(StringRef line) {
   auto [named, scope] = words.rsplit(" ('");
   print.target = scope.split(": @").second.rtrim(')').trim('"');
   bool hasFailed = named.consume_back(" Failed");
-  if (auto [name, argument] = named.rsplit(" (");
-      argument.consume_back(")") && !argument.contains(' ')) {
+  if (auto [name, pipeline] = named.split(": "); !pipeline.empty()) {
+    named = name;
+    print.argument = pipeline.split('{').first;
+  } else if (auto [name, argument] = named.rsplit(" (");
+             argument.consume_back(")") && !argument.contains(' ')) {
     named = name;
     print.argument = argument;
   }
@@ -165,7 +169,7 @@ llvm::Error readLog(const Member &file, Dump &into) {
   if (!buffer)
     return buffer.takeError();
   StringRef text = (*buffer)->getBuffer();
-  if (text.take_front(4096).contains('\0'))
+  if (text.take_front(4096).contains('\0') && !isUtf16(text))
     return llvm::Error::success();
   std::optional<std::string> plain = plainText(text);
   if (!plain) {

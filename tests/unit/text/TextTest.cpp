@@ -1,5 +1,6 @@
 #include "model/dialect/common/Foreign.h"
 #include "model/formats/MlirText.h"
+#include "model/formats/OptCommand.h"
 #include "model/formats/RunLines.h"
 #include "passes/catalog/Dialects.h"
 #include "tests/support/Files.h"
@@ -206,6 +207,37 @@ private Q_SLOTS:
     SmallVector<StringRef> each;
     StringRef(lines.constData()).split(each, '\n');
     QCOMPARE(pipelineOfRunLines(each).c_str(), pipeline);
+  }
+
+  void readsAPastedPipeline_data() {
+    QTest::addColumn<QString>("typed");
+    QTest::addColumn<QString>("pipeline");
+    auto row = [](const char *name, const char *typed, const char *pipeline) {
+      QTest::newRow(name) << typed << (pipeline ? pipeline : typed);
+    };
+    row("flags", "--a='x=1 y' -b --mlir-timing", "a{x=1 y},b");
+    row("one flag", "--pass-pipeline=\"any(a{x=1}, b)\"", "any(a{x=1}, b)");
+    row("quotes", " 'any(a, b)'\r\n", "any(a, b)");
+    row("a command", "$ bin/my-opt in.mlir -a \\\r\n  -p 'f(b)' -o out",
+        "a,f(b)");
+    row("PowerShell", "mlir-opt.exe in.mlir `\r\n --a > out.mlir", "a");
+    row("a RUN line", "// RUN: my-opt %s -a | my-opt -b | FileCheck %s -c",
+        "a,b");
+    row("a web page", "\ufeffa,\u00a0b", "a, b");
+    row("a preset", "int8", nullptr);
+    row("a pipeline", "f(a{x='1 2' y=\"-z\"}, b-opt)", nullptr);
+    row("dashes and braces", "--a{x=1 y=2.5}", nullptr);
+    row("dashes and commas", "--a, --b=1", nullptr);
+    row("a pass that is named like a tool", "a, b-opt -c", nullptr);
+    row("a word that may be a pass", "--a b", nullptr);
+    row("no pass", "--mlir-timing", nullptr);
+    row("nothing", "", nullptr);
+  }
+
+  void readsAPastedPipeline() {
+    QFETCH(QString, typed);
+    QFETCH(QString, pipeline);
+    QCOMPARE(pipelineOfTyped(typed.toStdString()).c_str(), pipeline);
   }
 };
 
