@@ -79,7 +79,9 @@ int main() {
 
   dup2(STDOUT_FILENO, STDERR_FILENO);
   keepOutputFlowing();
+#if LLVM_VERSION_MAJOR >= 22 // Before that, create() runs the constructors.
   (*engine)->initialize();
+#endif
   reinterpret_cast<void (*)()>(*start)();
   fflush(stdout);
   _exit(0);

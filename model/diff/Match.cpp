@@ -4,6 +4,7 @@
 #include "model/diff/Descents.h"
 #include "model/wire/Describe.h"
 
+#include <climits>
 #include <deque>
 #include <unordered_map>
 

@@ -1,5 +1,6 @@
 #include "passes/bisect/Scores.h"
 
+#include "model/NameSwitch.h"
 using namespace mlir;
 
 namespace irscope::bisection {
@@ -10,11 +11,11 @@ using namespace comparison;
 enum class Curve { None, Softmax, Logistic, Tanh };
 
 Curve curveOf(Operation *op) {
-  return llvm::StringSwitch<Curve>(op ? op->getName().getStringRef() : "")
-      .Cases({"tf.Softmax", "tfl.softmax"}, Curve::Softmax)
-      .Cases({"tf.Sigmoid", "tfl.logistic"}, Curve::Logistic)
-      .Cases({"tf.Tanh", "tfl.tanh"}, Curve::Tanh)
-      .Default(Curve::None);
+  return NameSwitch<Curve>(op ? op->getName().getStringRef() : "")
+      .onAny({"tf.Softmax", "tfl.softmax"}, Curve::Softmax)
+      .onAny({"tf.Sigmoid", "tfl.logistic"}, Curve::Logistic)
+      .onAny({"tf.Tanh", "tfl.tanh"}, Curve::Tanh)
+      .otherwise(Curve::None);
 }
 
 /// For each output, the op with a curve that gives its values, or null. Going

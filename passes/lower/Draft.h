@@ -67,7 +67,7 @@ public:
   std::string fault();
   /// What takes the place of the source's results, if not the last op's.
   void setResults(llvm::ArrayRef<mlir::Value> results) {
-    m_results.assign(results);
+    m_results.assign(results.begin(), results.end());
   }
   /// Replaces the source with the last op's results, or refuses.
   Outcome commit(mlir::RewriterBase &rewriter, const llvm::Twine &caption,

@@ -1,11 +1,10 @@
+#include "model/NameSwitch.h"
 #include "model/dialect/common/Constants.h"
 #include "model/dialect/common/Names.h"
 #include "model/dialect/tf/Window.h"
 #include "passes/lower/Draft.h"
 #include "passes/lower/Rewrites.h"
 #include "passes/lower/States.h"
-
-#include "llvm/ADT/StringSwitch.h"
 
 using namespace mlir;
 
@@ -109,11 +108,11 @@ Outcome separate(Operation *op, RewriterBase &rewriter) {
 bool isState(OpOperand &use) {
   using Span = std::pair<unsigned, unsigned>;
   auto [first, end] =
-      llvm::StringSwitch<Span>(use.getOwner()->getName().getStringRef())
-          .Cases({"tfl.lstm", "tfl.unidirectional_sequence_lstm"}, Span(18, 20))
-          .Cases({"tfl.svdf", "tfl.unidirectional_sequence_rnn"}, Span(4, 5))
-          .Case("tfl.bidirectional_sequence_lstm", Span(35, 39))
-          .Default(Span(0, 0));
+      NameSwitch<Span>(use.getOwner()->getName().getStringRef())
+          .onAny({"tfl.lstm", "tfl.unidirectional_sequence_lstm"}, Span(18, 20))
+          .onAny({"tfl.svdf", "tfl.unidirectional_sequence_rnn"}, Span(4, 5))
+          .on("tfl.bidirectional_sequence_lstm", Span(35, 39))
+          .otherwise(Span(0, 0));
   return first <= use.getOperandNumber() && use.getOperandNumber() < end;
 }
 

@@ -61,7 +61,8 @@ bool explainProduct(const Inquiry &inquiry, Operation *op,
     factors.push_back(bias.constantFactor);
     names.push_back({.text = "the normalized sums"});
   }
-  if (!inquiry.isScale(llvm::product_of(factors)))
+  if (!inquiry.isScale(std::accumulate(factors.begin(), factors.end(), 1.0,
+                                       std::multiplies())))
     return false;
 
   Stage stage = conclude(inquiry, op);

@@ -1,10 +1,10 @@
 #include "model/dialect/tfl/Runtime.h"
 
+#include "model/NameSwitch.h"
 #include "model/dialect/tfl/Checks.h"
 #include "model/dialect/tfl/TflDialect.h"
 
 #include "mlir/IR/TypeUtilities.h"
-#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace mlir;
@@ -104,22 +104,25 @@ std::string brokenLimit(Operation *op, bool asConverter) {
   }
   if (kind == "batch_matmul")
     return brokenProductLimit(op);
+  // The converter is written for a later runtime than TFLite 2.19.
+  int sliced = asConverter ? 6 : 5;
   if (kind == "slice")
-    return unless(rankOf(op->getOperand(0)) <= 6,
-                  "input must have rank at most 6");
+    return unless(rankOf(op->getOperand(0)) <= sliced,
+                  "input must have rank at most " + Twine(sliced));
   if (kind == "strided_slice")
     return unless(!rankedType(op->getOperand(0)) ||
-                      rankOf(op->getOperand(0)) + axesAddedBy(op) <= 6,
-                  "input (with new_axis) must have rank at most 6");
+                      rankOf(op->getOperand(0)) + axesAddedBy(op) <= sliced,
+                  "input (with new_axis) must have rank at most " +
+                      Twine(sliced));
 
-  int limit = llvm::StringSwitch<int>(kind)
-                  .Cases({"equal", "floor_div", "floor_mod", "greater",
+  int limit = NameSwitch<int>(kind)
+                  .onAny({"equal", "floor_div", "floor_mod", "greater",
                           "greater_equal", "less", "less_equal", "not_equal",
                           "pow", "prelu", "squared_difference"},
                          4)
-                  .Cases({"maximum", "minimum", "select_v2"}, 5)
-                  .Case("div", 6)
-                  .Default(0);
+                  .onAny({"maximum", "minimum", "select_v2"}, 5)
+                  .on("div", 6)
+                  .otherwise(0);
   return unless(limit == 0 || broadcastsWithin(op, limit),
                 "operands do not have the same shape or broadcastable shapes "
                 "within the rank " +

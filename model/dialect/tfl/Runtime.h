@@ -6,7 +6,8 @@ namespace irscope::tfl {
 
 /// Why TFLite's kernels would not take a valid op, in the converter's words and
 /// as a clause that follows the op's name. Empty when they would, or the op is
-/// of another dialect. `asConverter` adds a limit that only the converter has.
+/// of another dialect. `asConverter` takes the converter's limits where those
+/// of TFLite 2.19 differ.
 std::string runtimeFault(mlir::Operation *op, bool asConverter = false);
 
 /// An operand or result of a tfl op, of a type that TFLite's kernel lacks.

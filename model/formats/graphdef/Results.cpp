@@ -1,87 +1,91 @@
 #include "model/formats/graphdef/Results.h"
 
 #include "model/Error.h"
+#include "model/NameSwitch.h"
 #include "model/dialect/tf/TfTypes.h"
 
 #include "mlir/IR/TypeUtilities.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringSwitch.h"
 
 namespace irscope::graphdef {
 namespace {
 
-constexpr int64_t kMaxResults = 1 << 20;
+constexpr int64_t kMaxResults = 1 << 16;
 
 /// The results of the ops that break the usual rule, each as name:type or
 /// name:type*count. A type is an attribute's name or TensorFlow's number for
 /// it, with '|' before the one to use when an attribute is left out.
 std::optional<llvm::StringRef> signatureOf(llvm::StringRef op) {
-  return llvm::StringSwitch<std::optional<llvm::StringRef>>(op)
-      .Cases({"Assert", "AssignAddVariableOp", "AssignSubVariableOp",
+  return NameSwitch<std::optional<llvm::StringRef>>(op)
+      .onAny({"Assert", "AssignAddVariableOp", "AssignSubVariableOp",
               "AssignVariableOp", "InitializeTableV2", "LookupTableImportV2",
-              "ControlTrigger", "DisableCopyOnRead", "MergeV2Checkpoints",
-              "NoOp", "PrintV2", "ResourceScatterAdd", "ResourceScatterUpdate",
-              "Save", "SaveSlices", "SaveV2", "TensorArrayCloseV3"},
+              "ControlTrigger", "DisableCopyOnRead", "DumpTensor",
+              "MergeV2Checkpoints", "NoOp", "PrintV2", "ResourceScatterAdd",
+              "ResourceScatterUpdate", "Save", "SaveSlices", "SaveV2",
+              "TensorArrayCloseV3"},
              "")
-      .Cases({"All", "Any", "Equal", "Greater", "GreaterEqual", "IsFinite",
+      .onAny({"All", "Any", "Equal", "Greater", "GreaterEqual", "IsFinite",
               "IsInf", "IsNan", "IsVariableInitialized", "VarIsInitializedOp",
               "Less", "LessEqual", "NotEqual", "ToBool"},
              ":10")
-      .Cases({"ArgMax", "ArgMin"}, ":output_type|9")
-      .Cases({"Shape", "Size", "VariableShape"}, ":out_type|3")
-      .Cases({"NonMaxSuppressionV2", "NonMaxSuppressionV3", "Bucketize", "Rank",
+      .onAny({"ArgMax", "ArgMin"}, ":output_type|9")
+      .onAny({"Shape", "Size", "VariableShape"}, ":out_type|3")
+      .onAny({"NonMaxSuppressionV2", "NonMaxSuppressionV3", "Bucketize", "Rank",
               "TensorArraySizeV3", "TensorListLength"},
              ":3")
-      .Cases({"CropAndResize", "ResizeArea", "ResizeBicubic", "ResizeBilinear",
+      .onAny({"CropAndResize", "ResizeArea", "ResizeBicubic", "ResizeBilinear",
               "TensorArrayScatterV3", "TensorArraySplitV3",
               "TensorArrayWriteV3"},
              ":1")
-      .Cases({"Split", "SplitV"}, ":T*num_split")
-      .Cases({"HashTableV2", "VarHandleOp"}, ":20")
-      .Cases({"EmptyTensorList", "TensorListFromTensor", "TensorListPushBack",
+      .onAny({"Split", "SplitV"}, ":T*num_split")
+      .onAny({"HashTableV2", "VarHandleOp"}, ":20")
+      .onAny({"EmptyTensorList", "TensorListFromTensor", "TensorListPushBack",
               "TensorListReserve", "TensorListResize", "TensorListScatterV2",
               "TensorListScatterIntoExistingList", "TensorListSetItem"},
              ":21")
-      .Cases({"TensorListGather", "TensorListGetItem", "TensorListStack"},
+      .onAny({"TensorListGather", "TensorListGetItem", "TensorListStack"},
              ":element_dtype")
-      .Cases({"Merge", "RefMerge"}, "output:T value_index:3")
-      .Cases({"Switch", "RefSwitch"}, "output_false:T output_true:T")
-      .Cases({"ComplexAbs", "Imag", "Real"}, ":Tout|1")
-      .Cases({"RFFT", "RFFT2D"}, ":Tcomplex|8")
-      .Cases({"SoftmaxCrossEntropyWithLogits",
+      .onAny({"Merge", "RefMerge"}, "output:T value_index:3")
+      .onAny({"Switch", "RefSwitch"}, "output_false:T output_true:T")
+      .onAny({"ComplexAbs", "Imag", "Real"}, ":Tout|1")
+      .onAny({"RFFT", "RFFT2D"}, ":Tcomplex|8")
+      .onAny({"SoftmaxCrossEntropyWithLogits",
               "SparseSoftmaxCrossEntropyWithLogits"},
              "loss:T backprop:T")
-      .Case("SparseMatMul", ":1")
-      .Case("BroadcastGradientArgs", "r0:T|3 r1:T|3")
-      .Case("CombinedNonMaxSuppression",
-            "nmsed_boxes:1 nmsed_scores:1 nmsed_classes:1 valid_detections:3")
-      .Case("Complex", ":Tout|8")
-      .Case("DynamicPartition", ":T*num_partitions")
-      .Case("FusedBatchNorm", "y:T batch_mean:T batch_variance:T "
-                              "reserve_space_1:T reserve_space_2:T")
-      .Case("FusedBatchNormV2", "y:T batch_mean:U batch_variance:U "
-                                "reserve_space_1:U reserve_space_2:U")
-      .Case("FusedBatchNormV3",
-            "y:T batch_mean:U batch_variance:U reserve_space_1:U "
-            "reserve_space_2:U reserve_space_3:U")
-      .Case("MaxPoolWithArgmax", "output:T argmax:Targmax|9")
-      .Case("Multinomial", ":output_dtype|9")
-      .Case("NonMaxSuppressionV4", "selected_indices:3 valid_outputs:3")
-      .Case("NonMaxSuppressionV5",
-            "selected_indices:3 selected_scores:T|1 valid_outputs:3")
-      .Case("Range", ":Tidx|3")
-      .Case("ShapeN", ":out_type|3*N")
-      .Case("TensorArrayConcatV3", "value:dtype lengths:9")
-      .Case("TensorArrayV3", "handle:20 flow:1")
-      .Case("TensorListConcatV2", "tensor:element_dtype lengths:9")
-      .Case("TensorListElementShape", ":shape_type")
-      .Case("TensorListPopBack", "output_handle:21 tensor:element_dtype")
-      .Case("TopKV2", "values:T indices:index_type|3")
-      .Case("Unique", "y:T idx:out_idx|3")
-      .Case("UniqueWithCounts", "y:T idx:out_idx|3 count:out_idx|3")
-      .Case("Unpack", ":T*num")
-      .Case("Where", ":9")
-      .Default({});
+      .on("SparseMatMul", ":1")
+      .on("ApproxTopK", "values:T indices:3")
+      .on("Bitcast", ":type")
+      .on("BroadcastGradientArgs", "r0:T|3 r1:T|3")
+      .on("CombinedNonMaxSuppression",
+          "nmsed_boxes:1 nmsed_scores:1 nmsed_classes:1 valid_detections:3")
+      .on("Complex", ":Tout|8")
+      .on("DynamicPartition", ":T*num_partitions")
+      .on("FusedBatchNorm", "y:T batch_mean:T batch_variance:T "
+                            "reserve_space_1:T reserve_space_2:T")
+      .on("FusedBatchNormV2", "y:T batch_mean:U batch_variance:U "
+                              "reserve_space_1:U reserve_space_2:U")
+      .on("FusedBatchNormV3",
+          "y:T batch_mean:U batch_variance:U reserve_space_1:U "
+          "reserve_space_2:U reserve_space_3:U")
+      .on("MaxPoolWithArgmax", "output:T argmax:Targmax|9")
+      .on("Multinomial", ":output_dtype|9")
+      .on("NonMaxSuppressionV4", "selected_indices:3 valid_outputs:3")
+      .on("NonMaxSuppressionV5",
+          "selected_indices:3 selected_scores:T|1 valid_outputs:3")
+      .on("Range", ":Tidx|3")
+      .on("ShapeN", ":out_type|3*N")
+      .on("TensorArrayConcatV3", "value:dtype lengths:9")
+      .on("TensorArrayV3", "handle:20 flow:1")
+      .on("TensorListConcatV2", "tensor:element_dtype lengths:9")
+      .on("TensorListElementShape", ":shape_type")
+      .on("TensorListPopBack", "output_handle:21 tensor:element_dtype")
+      .on("TopKV2", "values:T indices:index_type|3")
+      .on("Unique", "y:T idx:out_idx|3")
+      .on("UniqueWithCounts", "y:T idx:out_idx|3 count:out_idx|3")
+      .on("Unpack", ":T*num")
+      .on("Where", ":9")
+      .on("XlaConvV2", ":preferred_element_type")
+      .otherwise({});
 }
 
 mlir::Type typeNamed(mlir::Builder builder, const Node &node,

@@ -1,5 +1,6 @@
 #include "model/formats/tflite/TensorFlowOps.h"
 
+#include "model/NameSwitch.h"
 #include "model/dialect/tf/TfTypes.h"
 #include "model/dialect/tfl/CoreOps.h"
 #include "model/formats/graphdef/Attributes.h"
@@ -26,57 +27,57 @@ constexpr int kLastDataType = 30;
 /// (last) or of result N (oN), or the number of operands (ni), of those before
 /// the last (nb), or of results (no).
 StringRef derivedAttributes(StringRef op) {
-  return llvm::StringSwitch<StringRef>(op)
-      .Cases({"LogicalAnd", "LogicalNot", "LogicalOr",
+  return NameSwitch<StringRef>(op)
+      .onAny({"LogicalAnd", "LogicalNot", "LogicalOr",
               "FakeQuantWithMinMaxArgs", "FakeQuantWithMinMaxVars",
               "FakeQuantWithMinMaxVarsPerChannel"},
              "")
-      .Cases({"AddN", "Einsum", "Pack"}, "T=i0 N=ni")
-      .Cases({"All", "Any"}, "Tidx=i1")
-      .Cases({"BroadcastTo", "Max", "Mean", "Min", "Prod", "ReverseV2", "Sum"},
+      .onAny({"AddN", "Einsum", "Pack"}, "T=i0 N=ni")
+      .onAny({"All", "Any"}, "Tidx=i1")
+      .onAny({"BroadcastTo", "Max", "Mean", "Min", "Prod", "ReverseV2", "Sum"},
              "T=i0 Tidx=i1")
-      .Cases({"ArgMax", "ArgMin"}, "T=i0 Tidx=i1 output_type=o0")
-      .Cases({"Conv2DBackpropInput", "Select", "SelectV2"}, "T=i1")
-      .Cases({"FusedBatchNormV2", "FusedBatchNormV3"}, "T=i0 U=i1")
-      .Cases({"MirrorPad", "Pad", "PadV2"}, "T=i0 Tpaddings=i1")
-      .Cases({"Shape", "Size"}, "T=i0 out_type=o0")
-      .Cases({"Slice", "StridedSlice"}, "T=i0 Index=i1")
-      .Cases({"TensorListGetItem", "TensorListStack"}, "element_dtype=o0")
-      .Cases({"ComplexAbs", "Imag", "Real"}, "T=i0 Tout=o0")
-      .Cases({"Gather", "GatherNd"}, "Tparams=i0 Tindices=i1")
-      .Cases({"RFFT", "RFFT2D"}, "Treal=i0 Tcomplex=o0")
-      .Cases({"SegmentSum", "TensorScatterAdd", "TensorScatterUpdate"},
+      .onAny({"ArgMax", "ArgMin"}, "T=i0 Tidx=i1 output_type=o0")
+      .onAny({"Conv2DBackpropInput", "Select", "SelectV2"}, "T=i1")
+      .onAny({"FusedBatchNormV2", "FusedBatchNormV3"}, "T=i0 U=i1")
+      .onAny({"MirrorPad", "Pad", "PadV2"}, "T=i0 Tpaddings=i1")
+      .onAny({"Shape", "Size"}, "T=i0 out_type=o0")
+      .onAny({"Slice", "StridedSlice"}, "T=i0 Index=i1")
+      .onAny({"TensorListGetItem", "TensorListStack"}, "element_dtype=o0")
+      .onAny({"ComplexAbs", "Imag", "Real"}, "T=i0 Tout=o0")
+      .onAny({"Gather", "GatherNd"}, "Tparams=i0 Tindices=i1")
+      .onAny({"RFFT", "RFFT2D"}, "Treal=i0 Tcomplex=o0")
+      .onAny({"SegmentSum", "TensorScatterAdd", "TensorScatterUpdate"},
              "T=i0 Tindices=i1")
-      .Cases({"UnsortedSegmentMax", "UnsortedSegmentMin", "UnsortedSegmentProd",
+      .onAny({"UnsortedSegmentMax", "UnsortedSegmentMin", "UnsortedSegmentProd",
               "UnsortedSegmentSum"},
              "T=i0 Tindices=i1 Tnumsegments=i2")
-      .Case("Bitcast", "T=i0 type=o0")
-      .Case("Conv3DBackpropInputV2", "T=i1 Tshape=i0")
-      .Case("Cumsum", "T=i0 Tidx=i1")
-      .Case("OneHot", "T=i2 TI=i0")
-      .Case("ReverseSequence", "T=i0 Tlen=i1")
-      .Case("ScatterNd", "T=i1 Tindices=i0")
-      .Case("SparseToDense", "T=i2 Tindices=i0")
-      .Case("TopKV2", "T=i0 Tk=i1 index_type=o1")
-      .Case("Unique", "T=i0 out_idx=o1")
-      .Case("XlaDynamicUpdateSlice", "T=i0 Tindices=i2")
-      .Case("BatchMatMulV3", "Ta=i0 Tb=i1 Tout=o0")
-      .Case("BatchToSpaceND", "T=i0 Tblock_shape=i1 Tcrops=i2")
-      .Case("Cast", "SrcT=i0 DstT=o0")
-      .Case("ConcatV2", "T=i0 N=nb Tidx=last")
-      .Case("ExpandDims", "T=i0 Tdim=i1")
-      .Case("Fill", "T=i1 index_type=i0")
-      .Case("GatherV2", "Tparams=i0 Tindices=i1 Taxis=i2")
-      .Case("PlaceholderWithDefault", "dtype=i0")
-      .Case("Range", "Tidx=i0")
-      .Case("Reshape", "T=i0 Tshape=i1")
-      .Case("SpaceToBatchND", "T=i0 Tblock_shape=i1 Tpaddings=i2")
-      .Case("Split", "T=i1 num_split=no")
-      .Case("SplitV", "T=i0 Tlen=i1 num_split=no")
-      .Case("Tile", "T=i0 Tmultiples=i1")
-      .Case("Transpose", "T=i0 Tperm=i1")
-      .Case("Unpack", "T=i0 num=no")
-      .Default("T=i0");
+      .on("Bitcast", "T=i0 type=o0")
+      .on("Conv3DBackpropInputV2", "T=i1 Tshape=i0")
+      .on("Cumsum", "T=i0 Tidx=i1")
+      .on("OneHot", "T=i2 TI=i0")
+      .on("ReverseSequence", "T=i0 Tlen=i1")
+      .on("ScatterNd", "T=i1 Tindices=i0")
+      .on("SparseToDense", "T=i2 Tindices=i0")
+      .on("TopKV2", "T=i0 Tk=i1 index_type=o1")
+      .on("Unique", "T=i0 out_idx=o1")
+      .on("XlaDynamicUpdateSlice", "T=i0 Tindices=i2")
+      .on("BatchMatMulV3", "Ta=i0 Tb=i1 Tout=o0")
+      .on("BatchToSpaceND", "T=i0 Tblock_shape=i1 Tcrops=i2")
+      .on("Cast", "SrcT=i0 DstT=o0")
+      .on("ConcatV2", "T=i0 N=nb Tidx=last")
+      .on("ExpandDims", "T=i0 Tdim=i1")
+      .on("Fill", "T=i1 index_type=i0")
+      .on("GatherV2", "Tparams=i0 Tindices=i1 Taxis=i2")
+      .on("PlaceholderWithDefault", "dtype=i0")
+      .on("Range", "Tidx=i0")
+      .on("Reshape", "T=i0 Tshape=i1")
+      .on("SpaceToBatchND", "T=i0 Tblock_shape=i1 Tpaddings=i2")
+      .on("Split", "T=i1 num_split=no")
+      .on("SplitV", "T=i0 Tlen=i1 num_split=no")
+      .on("Tile", "T=i0 Tmultiples=i1")
+      .on("Transpose", "T=i0 Tperm=i1")
+      .on("Unpack", "T=i0 num=no")
+      .otherwise("T=i0");
 }
 
 void addDerived(Operation *op, NamedAttrList &attributes) {
