@@ -1,4 +1,5 @@
 # Without MLIR: the window may use these.
+add_subdirectory(system)
 add_subdirectory(wire)
 add_subdirectory(tensor)
 add_subdirectory(kernels)

@@ -1,8 +1,10 @@
 #pragma once
 
+#include "model/system/TemporaryFolder.h"
 #include "model/wire/Requests_generated.h"
 
-#include <QTemporaryDir>
+#include <map>
+#include <optional>
 
 namespace irscope {
 
@@ -15,7 +17,7 @@ public:
 private:
   void keepIfStream(std::string &path);
 
-  std::optional<QTemporaryDir> m_folder;
+  std::optional<TemporaryFolder> m_folder;
   std::map<std::string, std::string> m_copies;
 };
 

@@ -5,14 +5,17 @@
 #include "ui/document/Document.h"
 #include "ui/document/ViewNames.h"
 #include "ui/shell/MainWindow.h"
+#include "ui/shell/Screenshot.h"
 #include "ui/shell/Windows.h"
 #include "ui/style/Settings.h"
 #include "ui/style/Style.h"
 #include "ui/workspace/Notebook.h"
 
 #include <QApplication>
-#include <QSaveFile>
 #include <QSettings>
+
+#include <clocale>
+#include <future>
 
 namespace irscope {
 namespace {
@@ -29,9 +32,10 @@ ThemeChoice themeFor(const Invocation &invocation) {
 /// Does what the command line asks for once the window has settled.
 class Script : public QObject {
 public:
-  Script(const Invocation &invocation, Document &document, MainWindow &window)
+  Script(const Invocation &invocation, Document &document, MainWindow &window,
+         QImage &picture)
       : QObject(&window), m_invocation(invocation), m_document(document),
-        m_window(window),
+        m_window(window), m_picture(picture),
         m_wantsView(!invocation.select.empty() || !invocation.tab.empty() ||
                     !invocation.panel.empty() || invocation.presents ||
                     invocation.graph) {
@@ -51,7 +55,7 @@ private:
       return setUpView();
     killTimer(m_timer);
     if (!m_invocation.screenshot.empty())
-      saveScreenshot();
+      takeScreenshot();
     if (!m_fault.empty())
       printError(m_fault);
     if (!m_invocation.screenshot.empty())
@@ -87,23 +91,18 @@ private:
     return "";
   }
 
-  void saveScreenshot() {
+  void takeScreenshot() {
     if (m_fault.empty() && m_invocation.step &&
         *m_invocation.step != m_document.step())
       m_fault = "step " + wire::stepText(*m_invocation.step) +
                 " was not reached" + firstError();
-    // Light compression: at the default, it takes longer than opening a model.
-    constexpr int kQuality = 85;
-    QSaveFile file(QString::fromStdString(m_invocation.screenshot));
-    if (!file.open(QIODevice::WriteOnly) ||
-        !m_window.grab().save(&file, "PNG", kQuality) || !file.commit())
-      m_fault = m_invocation.screenshot +
-                ": cannot write it: " + file.errorString().toStdString();
+    m_picture = m_window.grab().toImage();
   }
 
   const Invocation &m_invocation;
   Document &m_document;
   MainWindow &m_window;
+  QImage &m_picture;
   bool m_wantsView;
   std::string m_fault;
   int m_timer = 0;
@@ -137,6 +136,9 @@ int runWindow(const Invocation &invocation, int argc, char **argv) {
   quietQt();
   argc = 1; // The arguments are ours, not Qt's.
   QApplication application(argc, argv);
+  // Qt has taken the user's, and Graphviz would change it back and forth on the
+  // layout's thread.
+  std::setlocale(LC_NUMERIC, "C");
   auto owned = std::make_unique<Document>();
   Document &document = *owned;
   if (!invocation.view.empty())
@@ -154,10 +156,17 @@ int runWindow(const Invocation &invocation, int argc, char **argv) {
     window->setWindowState(Qt::WindowNoState);
     window->resize(size->first, size->second);
   }
-  new Script(invocation, document, *window);
+  QImage picture;
+  new Script(invocation, document, *window, picture);
   window->show();
   int status = QApplication::exec();
+  std::future<void> saved;
+  if (!picture.isNull())
+    saved = std::async(std::launch::async, saveScreenshot, picture,
+                       invocation.screenshot);
   deleteWindows();
+  if (saved.valid())
+    saved.get();
   return status;
 }
 

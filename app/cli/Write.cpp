@@ -97,7 +97,7 @@ int render(const Invocation &invocation, Session &session) {
   QString format = QFileInfo(path).suffix().toLower();
   QByteArray picture = format == "html" ? drawTimeline(invocation, session)
                                         : drawStep(invocation, session, format);
-  writeFile(path, picture);
+  writeFile(invocation.output, picture);
   return reportWritten(invocation);
 }
 

@@ -25,6 +25,10 @@ public:
         };
   }
 
+  /// For a handler: leaves work that its client need not wait for.
+  void afterReply(std::function<void()> work) {
+    m_afterReply = std::move(work);
+  }
   /// Safe from any thread.
   void report(const wire::ProgressT &progress);
   /// Returns when the client is gone.
@@ -48,6 +52,7 @@ private:
 
   wire::Channel m_channel;
   std::mutex m_reportMutex;
+  std::function<void()> m_afterReply;
   std::map<uint64_t, std::function<wire::Message(const wire::Message &)>>
       m_handlers;
 };

@@ -6,10 +6,9 @@
 
 namespace irscope {
 
-/// Puts what `write` gives at `path` once it is complete. As when a file is
-/// written in place, a link is followed, permissions stay, and a read-only file
-/// is refused. When `write` fails, the error is `operation_canceled`.
-std::error_code
+/// Writes an OutputFile (model/system) through a stream, and keeps it if
+/// `write` succeeds. Returns why the file could not be written, or nothing.
+std::string
 replaceFile(llvm::StringRef path,
             llvm::function_ref<llvm::LogicalResult(llvm::raw_ostream &)> write);
 

@@ -26,8 +26,7 @@ WalkResult stopAtName(Block *block) {
 LogicalResult writeText(ModuleOp module, raw_ostream &out) {
   // Tensor names live in locations; mere line numbers are only clutter.
   bool hasNames = module.walk(stopAtName).wasInterrupted();
-  module.print(out,
-               OpPrintingFlags().enableDebugInfo(hasNames).assumeVerified());
+  module.print(out, OpPrintingFlags().enableDebugInfo(hasNames));
   return success();
 }
 
@@ -50,11 +49,11 @@ LogicalResult writeModel(ModuleOp module, StringRef path) {
     return emitError(nowhere,
                      "its name must end in .tflite, .json, .mlir or .mlirbc");
 
-  std::error_code code =
-      replaceFile(path, [&](raw_ostream &out) { return write(module, out); });
-  if (code && code != std::errc::operation_canceled)
-    emitError(nowhere) << "cannot write it: " << code.message();
-  return failure(bool(code));
+  LogicalResult written = failure();
+  std::string cause = replaceFile(
+      path, [&](raw_ostream &out) { return written = write(module, out); });
+  return cause.empty() ? written
+                       : emitError(nowhere, "cannot write it: " + cause);
 }
 
 } // namespace irscope

@@ -4,6 +4,7 @@
 #include "model/tensor/NpyFormat.h"
 
 #include <algorithm>
+#include <unistd.h>
 #include <zip.h>
 
 namespace irscope {
@@ -11,6 +12,54 @@ namespace {
 
 /// In 1980, where zip's dates start, so that equal arrays give equal files.
 constexpr time_t kFixedTime = 315'700'000;
+
+/// Has libzip write to an open file. Given a path, it makes a temporary file of
+/// its own, which a process that is killed leaves behind.
+struct Sink {
+  int descriptor;
+  zip_error_t error{};
+
+  static zip_int64_t callback(void *self, void *data, zip_uint64_t size,
+                              zip_source_cmd_t command) {
+    return static_cast<Sink *>(self)->serve(data, size, command);
+  }
+
+  zip_int64_t serve(void *data, zip_uint64_t size, zip_source_cmd_t command) {
+    switch (command) {
+    case ZIP_SOURCE_SUPPORTS:
+      return ZIP_SOURCE_SUPPORTS_WRITABLE;
+    case ZIP_SOURCE_STAT: // There is no archive yet.
+      zip_error_set(&error, ZIP_ER_READ, ENOENT);
+      return -1;
+    case ZIP_SOURCE_WRITE:
+      for (zip_uint64_t done = 0; done < size;) {
+        ssize_t count =
+            write(descriptor, static_cast<char *>(data) + done, size - done);
+        if (count < 0)
+          return checked(count);
+        done += count;
+      }
+      return zip_int64_t(size);
+    case ZIP_SOURCE_SEEK_WRITE: {
+      auto *to = static_cast<zip_source_args_seek_t *>(data);
+      return std::min<zip_int64_t>(
+          checked(lseek(descriptor, to->offset, to->whence)), 0);
+    }
+    case ZIP_SOURCE_TELL_WRITE:
+      return checked(lseek(descriptor, 0, SEEK_CUR));
+    case ZIP_SOURCE_ERROR:
+      return zip_error_to_data(&error, data, size);
+    default:
+      return 0;
+    }
+  }
+
+  zip_int64_t checked(zip_int64_t result) {
+    if (result < 0)
+      zip_error_set(&error, ZIP_ER_WRITE, errno);
+    return result;
+  }
+};
 
 } // namespace
 
@@ -20,10 +69,7 @@ void NpzWriter::fail(const Error &cause) const {
 
 NpzWriter::NpzWriter(const std::string &path) : m_path(path) {
   try {
-    std::error_code ignored;
-    if (auto status = std::filesystem::status(path, ignored);
-        exists(status) && !is_regular_file(status))
-      throw Error("it is not a regular file");
+    m_output = std::make_unique<OutputFile>(path);
     m_scratch.reset(new npy::File(
         npy::File::scratch(std::filesystem::path(path).parent_path())));
   } catch (const Error &error) {
@@ -75,15 +121,18 @@ void NpzWriter::write(const std::string &name, const Shape &shape,
 }
 
 void NpzWriter::commit(const std::vector<std::string> &names) try {
-  // libzip would remove the file.
   if (names.empty())
     throw Error("there is no array to put in it");
-  // A link stays, and its target is replaced.
-  std::error_code failure;
-  std::string target = std::filesystem::weakly_canonical(m_path, failure);
-  if (failure)
-    throw Error(failure.message());
-  npy::Archive archive = npy::openArchive(target, ZIP_CREATE | ZIP_TRUNCATE);
+  Sink sink{m_output->descriptor()};
+  zip_source_t *target =
+      zip_source_function_create(Sink::callback, &sink, nullptr);
+  npy::Archive archive(
+      zip_open_from_source(target, ZIP_CREATE | ZIP_TRUNCATE, nullptr),
+      zip_discard);
+  if (!archive) {
+    zip_source_free(target);
+    throw Error("no archive can be made");
+  }
   zip_t *zip = archive.get();
   for (const std::string &name : names) {
     Array &array = m_arrays.at(name);
@@ -104,6 +153,7 @@ void NpzWriter::commit(const std::vector<std::string> &names) try {
   if (zip_close(zip) != 0)
     throw Error(zip_strerror(zip));
   std::ignore = archive.release();
+  m_output->commit();
 } catch (const Error &error) {
   fail(error);
 }

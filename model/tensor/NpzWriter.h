@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/system/OutputFile.h"
 #include "model/tensor/Files.h"
 #include "model/tensor/Tensor.h"
 
@@ -35,6 +36,7 @@ private:
   [[noreturn]] void fail(const Error &cause) const;
 
   std::string m_path;
+  std::unique_ptr<OutputFile> m_output;
   std::unique_ptr<npy::File> m_scratch;
   std::mutex m_mutex;
   std::map<std::string, Array> m_arrays;

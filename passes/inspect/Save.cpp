@@ -51,7 +51,7 @@ void writeArray(llvm::raw_ostream &out, const ValuesPtr &values,
 
 void saveValues(const ValuesPtr &values, const wire::SaveTensorT &request) {
   std::string refusal;
-  std::error_code code = replaceFile(request.path, [&](llvm::raw_ostream &out) {
+  std::string cause = replaceFile(request.path, [&](llvm::raw_ostream &out) {
     try {
       writeArray(out, values, request);
     } catch (const Error &thrown) {
@@ -59,10 +59,10 @@ void saveValues(const ValuesPtr &values, const wire::SaveTensorT &request) {
     }
     return llvm::success(refusal.empty());
   });
-  if (code)
-    throw Error(refusal.empty()
-                    ? "Cannot write '" + request.path + "': " + code.message()
-                    : refusal);
+  if (!refusal.empty())
+    throw Error(refusal);
+  if (!cause.empty())
+    throw Error("Cannot write '" + request.path + "': " + cause);
 }
 
 } // namespace irscope::inspection

@@ -1,9 +1,10 @@
 #include "ui/diff/SourceFile.h"
 
+#include "model/Error.h"
+#include "model/system/OutputFile.h"
 #include "ui/style/TextLine.h"
 
 #include <QFile>
-#include <QSaveFile>
 #include <QStringTokenizer>
 
 namespace irscope {
@@ -51,14 +52,13 @@ SourceFile SourceFile::read(const QString &path) {
   return found;
 }
 
-QString SourceFile::write(const QString &path, const QString &edited) const {
-  QSaveFile file(path);
-  if (file.open(QIODevice::WriteOnly)) {
-    file.write(mark + edited.toUtf8().replace('\n', lineEnd));
-    if (file.commit())
-      return {};
-  }
-  return "The file cannot be saved: " + file.errorString();
+QString SourceFile::write(const QString &path, const QString &edited) const
+    try {
+  writeWholeFile(path.toStdString(),
+                 (mark + edited.toUtf8().replace('\n', lineEnd)).toStdString());
+  return {};
+} catch (const Error &error) {
+  return QString("The file cannot be saved: ") + error.what();
 }
 
 } // namespace irscope

@@ -1,17 +1,15 @@
 #include "ui/document/WriteFile.h"
 
 #include "model/Error.h"
-
-#include <QSaveFile>
+#include "model/system/OutputFile.h"
 
 namespace irscope {
 
-void writeFile(const QString &path, const QByteArray &bytes) {
-  QSaveFile file(path);
-  if (!file.open(QIODevice::WriteOnly) || file.write(bytes) != bytes.size() ||
-      !file.commit())
-    throw Error(
-        (path + ": cannot write it: " + file.errorString()).toStdString());
+// Not QSaveFile, which in Qt 6.4 commits a small file that met a full disk.
+void writeFile(const std::string &path, const QByteArray &bytes) try {
+  writeWholeFile(path, {bytes.data(), size_t(bytes.size())});
+} catch (const Error &error) {
+  throw Error(path + ": cannot write it: " + error.what());
 }
 
 } // namespace irscope

@@ -1,8 +1,10 @@
 #include "ui/style/Settings.h"
 
+#include "model/Error.h"
+#include "model/system/TemporaryFolder.h"
+
 #include <QCoreApplication>
 #include <QSettings>
-#include <QTemporaryDir>
 
 namespace irscope {
 
@@ -12,13 +14,16 @@ void useUserSettings() {
 }
 
 void usePrivateSettings() {
-  static QTemporaryDir folder;
   static int uses = 0;
   useUserSettings();
+  QString place = "/dev/null";
+  try {
+    static TemporaryFolder folder("irscope-settings-");
+    place = (folder.path() / std::to_string(++uses)).c_str();
+  } catch (const Error &) { // NOLINT(bugprone-empty-catch): none are kept
+  }
   // The file dialog's own settings go there too.
-  QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope,
-                     folder.isValid() ? folder.filePath(QString::number(++uses))
-                                      : "/dev/null");
+  QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, place);
 }
 
 } // namespace irscope

@@ -1,6 +1,7 @@
 #include "ui/workspace/Temporary.h"
 
 #include "model/Error.h"
+#include "model/system/OutputFile.h"
 #include "ui/workspace/Recovery.h"
 
 #include <QDir>
@@ -12,17 +13,24 @@ namespace fs = std::filesystem;
 namespace irscope {
 namespace {
 
-constexpr char kFolderPrefix[] = "irscope-stream-";
+constexpr char kNoCopy[] = "cannot keep a copy of its input beside it: ";
+
+void copyFile(const std::string &from, const std::string &to) {
+  QFile source(fs::path{from});
+  OutputFile copy(to);
+  if (source.open(QIODevice::ReadOnly))
+    while (!source.atEnd() && !source.error())
+      copy.write(source.read(1 << 20).toStdString());
+  if (source.error())
+    throw Error(source.errorString().toStdString());
+  copy.commit();
+}
 
 } // namespace
 
 bool isTemporary(const QString &path) {
-  return QFileInfo(path).dir().dirName().startsWith(kFolderPrefix) ||
+  return QFileInfo(path).dir().dirName().startsWith(kStreamFolderPrefix) ||
          Recovery::holds(path);
-}
-
-QString temporaryFolderTemplate() {
-  return QDir::temp().filePath(QString(kFolderPrefix) + "XXXXXX");
 }
 
 std::string lastingPath(const std::string &source,
@@ -37,15 +45,14 @@ std::string lastingPath(const std::string &source,
   fs::file_time_type modified = fs::last_write_time(source);
   if (!fs::exists(copy) || fs::last_write_time(copy) != modified ||
       fs::file_size(copy) != fs::file_size(source)) {
-    std::string partial = copy + ".part";
-    fs::copy_file(source, partial, fs::copy_options::overwrite_existing);
-    fs::last_write_time(partial, modified);
-    fs::rename(partial, copy);
+    copyFile(source, copy);
+    fs::last_write_time(copy, modified);
   }
   return copy;
+} catch (const Error &error) {
+  throw Error(std::string(kNoCopy) + error.what());
 } catch (const fs::filesystem_error &error) {
-  throw Error("cannot keep a copy of its input beside it: " +
-              error.code().message());
+  throw Error(kNoCopy + error.code().message());
 }
 
 } // namespace irscope

@@ -5,8 +5,8 @@
 /// Sources that will not outlast the program, such as a copy of standard input.
 namespace irscope {
 
-/// For a QTemporaryDir that holds such sources.
-QString temporaryFolderTemplate();
+/// Of the name of a folder that holds such sources.
+inline constexpr char kStreamFolderPrefix[] = "irscope-stream-";
 
 bool isTemporary(const QString &path);
 

@@ -11,6 +11,7 @@
 #include <QJsonObject>
 #include <QTextStream>
 
+#include <fcntl.h>
 #include <filesystem>
 #include <set>
 
@@ -258,9 +259,12 @@ std::vector<std::string *> allPaths(Workspace &workspace) {
 }
 
 QJsonObject parse(const std::string &path) {
-  QFile file(QString::fromStdString(path));
-  if (!file.open(QFile::ReadOnly))
-    throw Error("cannot read it: " + file.errorString().toStdString());
+  // Qt cannot name a file whose path is not UTF-8.
+  QFile file;
+  int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0 ||
+      !file.open(descriptor, QFile::ReadOnly, QFile::AutoCloseHandle))
+    throw Error(std::string("cannot read it: ") + strerror(errno));
   if (file.size() > kMostBytes)
     throw Error("a workspace may have at most 256 MiB");
   QByteArray text = QTextStream(&file).readAll().toUtf8();
@@ -341,6 +345,8 @@ void writeWorkspace(Workspace workspace, const std::string &path) try {
                             .lexically_relative(folder);
     // Bare, a tool would be looked for on the PATH, and "random" is no file.
     *each = "." / relative;
+    if (!QByteArrayView(*each).isValidUtf8())
+      throw Error("it cannot name " + *each + ", which is not UTF-8");
   }
   QJsonValue shared = Writer::json(workspace.place.setup);
   for (Note &note : workspace.notes)

@@ -179,7 +179,7 @@ private Q_SLOTS:
     test::Folder folder;
     QString path = folder.filePath("piped.irscope");
     {
-      QTemporaryDir spool(temporaryFolderTemplate());
+      QTemporaryDir spool(QDir::temp().filePath(kStreamFolderPrefix));
       QFile::copy(bundledPath("examples/tiny_cnn.pb"), spool.filePath("stdin"));
       User user;
       user.drop({spool.filePath("stdin")});
@@ -363,6 +363,38 @@ private Q_SLOTS:
     QCOMPARE(user.line("noteCount"), "1 of 2");
     user.press(Qt::Key_Escape);
     QTRY_VERIFY(user.find("pipeline")->isVisible());
+  }
+
+  void aPresentationEnlargesTheInspector() {
+    User user;
+    user.drop({bundledPath("examples/tiny_cnn.pb")});
+    QVERIFY(user.document.selectNamed("#0"));
+    user.settle();
+    QWidget *inspector = user.find("inspector");
+    auto *tabs = user.find<QTabBar>("inspectorTabs");
+    int width = inspector->width();
+    user.press(Qt::Key_F11);
+    auto *magnifier = user.find<QGraphicsView>("magnifier");
+    QVERIFY(magnifier->width() > width * 5 / 4);
+    QVERIFY(!user.find("timeline")->isVisible());
+    QTest::mouseClick(magnifier->viewport(), Qt::LeftButton, {},
+                      magnifier->mapFromScene(
+                          tabs->mapTo(inspector, tabs->tabRect(1).center())));
+    QCOMPARE(tabs->currentIndex(), 1);
+    user.press(Qt::Key_Escape);
+    QTRY_VERIFY(user.find("pipeline")->isVisible());
+    QVERIFY(user.find("inspector")->isVisible());
+    QTRY_COMPARE(inspector->width(), width);
+  }
+
+  void aPresentationShowsTheStepsForANoteThatNamesThem() {
+    User user;
+    user.drop({bundledPath("lessons/10-lowering-quant-casts.irscope")});
+    user.click("present");
+    QVERIFY(!user.find("timeline")->isVisible());
+    for (int note = 1; note < 6; ++note)
+      user.press(Qt::Key_PageDown);
+    QVERIFY(user.find("timeline")->isVisible());
   }
 };
 
