@@ -1,1 +1,1 @@
-irscope_program(irscope-opt MLIR SOURCES main.cpp LINK irscope_catalog)
+irscope_program(irscope-opt MLIR SOURCES main.cpp Driver.cpp LINK irscope_catalog)

@@ -2,9 +2,13 @@
 
 #include "model/dialect/common/Foreign.h"
 #include "model/dialect/tfgraph/Calls.h"
+#include "model/formats/Bytecode.h"
 #include "model/formats/Companions.h"
 #include "model/formats/Limits.h"
+#include "model/formats/MapFile.h"
 #include "model/formats/MlirText.h"
+#include "model/formats/PlainText.h"
+#include "model/formats/Soundness.h"
 #include "model/formats/graphdef/GraphDef.h"
 #include "model/formats/savedmodel/SavedModel.h"
 #include "model/formats/tflite/Json.h"
@@ -12,14 +16,9 @@
 #include "model/formats/tflite/Tolerate.h"
 
 #include "mlir/Bytecode/BytecodeReader.h"
-#include "mlir/Parser/Parser.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/JSON.h"
-#include "llvm/Support/SourceMgr.h"
-
-#include <csignal>
-#include <ctime>
 
 using namespace mlir;
 
@@ -38,8 +37,8 @@ constexpr std::pair<std::string_view, StringLiteral> kForeignKinds[] = {
     {"\xff\xd8\xff", "a JPEG image"},
     {"\x1f\x8b", "compressed with gzip, and no dump of passes"},
     {"\xfd\x37zXZ", "compressed with xz, and no dump of passes"},
-    {"\xff\xfe", "UTF-16 text, which must be saved as UTF-8"},
-    {"\xfe\xff", "UTF-16 text, which must be saved as UTF-8"},
+    {"\xff\xfe", "damaged UTF-16 text"},
+    {"\xfe\xff", "damaged UTF-16 text"},
     {"version https://git-lfs", "a Git LFS pointer to a model"}};
 
 /// A .keras file is a zip archive that begins with its metadata or its config.
@@ -64,53 +63,15 @@ bool isText(StringRef bytes) {
   });
 }
 
-/// Ends the process if this thread computes for too long while it lives.
-class CpuLimit {
-public:
-  explicit CpuLimit(time_t seconds) {
-    sigevent event{};
-    event.sigev_notify = SIGEV_SIGNAL;
-    event.sigev_signo = SIGXCPU;
-    itimerspec once{.it_value = {.tv_sec = seconds}};
-    m_isSet = timer_create(CLOCK_THREAD_CPUTIME_ID, &event, &m_timer) == 0;
-    if (m_isSet)
-      timer_settime(m_timer, 0, &once, nullptr);
-  }
-  CpuLimit(const CpuLimit &) = delete;
-  ~CpuLimit() {
-    if (m_isSet)
-      timer_delete(m_timer);
-  }
-
-private:
-  timer_t m_timer{};
-  bool m_isSet;
-};
-
-OwningOpRef<ModuleOp> readBytecode(const llvm::MemoryBuffer &file,
-                                   MLIRContext &context) {
-  // One wrong byte can send MLIR's reader round in circles. Sound bytecode
-  // takes a small part of this second for each 256 KiB.
-  CpuLimit limit(3 + (file.getBufferSize() >> 18));
-  llvm::SourceMgr sources;
-  sources.AddNewSourceBuffer(
-      llvm::MemoryBuffer::getMemBuffer(file.getMemBufferRef(), false), {});
-  std::string cause;
-  {
-    ScopedDiagnosticHandler handler(&context, [&](Diagnostic &diagnostic) {
-      if (diagnostic.getSeverity() != DiagnosticSeverity::Error)
-        return failure();
-      if (cause.empty())
-        cause = diagnostic.str();
-      return success();
-    });
-    if (auto module = parseSourceFile<ModuleOp>(sources, &context))
-      return module;
-  }
-  emitError(UnknownLoc::get(&context))
-      << "this MLIR bytecode is cut short, damaged or not valid here: "
-      << cause;
-  return {};
+/// Any other file stays as it is.
+std::shared_ptr<llvm::MemoryBuffer>
+asPlainText(const std::shared_ptr<llvm::MemoryBuffer> &file) {
+  StringRef bytes = file->getBuffer();
+  if (isText(bytes) || isUtf16(bytes))
+    if (std::optional<std::string> plain = plainText(bytes))
+      return llvm::MemoryBuffer::getMemBufferCopy(*plain,
+                                                  file->getBufferIdentifier());
+  return file;
 }
 
 ReadResult readContent(const std::shared_ptr<llvm::MemoryBuffer> &file,
@@ -162,18 +123,17 @@ ReadResult readModel(StringRef path, MLIRContext &context,
                        << kKnownKinds;
     return {};
   }
-  auto file = llvm::MemoryBuffer::getFile(path, /*IsText=*/false,
-                                          /*RequiresNullTerminator=*/false);
+  auto file = mapInput(path);
   if (!file) {
-    emitError(nowhere) << "cannot read it: " << file.getError().message();
+    emitError(nowhere) << "cannot read it: " << toString(file.takeError());
     return {};
   }
-  return readModel(std::move(*file), context, options);
+  return readModel(*file, context, options);
 }
 
 ReadResult readModel(const std::shared_ptr<llvm::MemoryBuffer> &file,
                      MLIRContext &context, const ReadOptions &options) {
-  ReadResult result = readContent(file, context, options);
+  ReadResult result = readContent(asPlainText(file), context, options);
   if (result.module && options.chunk >= result.chunks) {
     emitError(UnknownLoc::get(&context))
         << "there is no chunk " << options.chunk << ": the last is "
@@ -183,7 +143,8 @@ ReadResult readModel(const std::shared_ptr<llvm::MemoryBuffer> &file,
   if (result.module && failed(checkLimits(*result.module)))
     return {};
   if (result.module && StringRef(result.format).starts_with("MLIR") &&
-      failed(checkTypeNesting(*result.module)))
+      (failed(checkTypeNesting(*result.module)) ||
+       failed(checkSoundness(*result.module))))
     return {};
   if (result.module)
     adoptModule(*result.module);

@@ -12,8 +12,6 @@ namespace {
 
 /// Ops around the deepest region have brackets too.
 constexpr int kMostOpen = kDeepestNesting + 10;
-/// A call stack is a chain of aliases, and may well be long.
-constexpr int kDeepestLocation = 10 * kDeepestNesting;
 /// Each nests an affine expression one deeper.
 constexpr int kMostOperators = 4 * kDeepestNesting;
 
@@ -36,11 +34,32 @@ StringRef aliasAt(StringRef text) {
                                  .size());
 }
 
+/// Whether the line is sure to begin an op that counts towards the limit. The
+/// rest are counted once they are parsed.
+bool beginsCountedOp(StringRef line) {
+  if (line.starts_with("%"))
+    line = line.split(" = ").second;
+  else if (!line.starts_with("\""))
+    return false;
+  line.consume_front("\"");
+  StringRef name = line.take_while([](char letter) {
+    return llvm::isAlnum(letter) || letter == '_' || letter == '.';
+  });
+  return name.contains('.') && llvm::isAlpha(name.front()) &&
+         !line.rtrim().ends_with("{") &&
+         llvm::none_of(std::array{"onst", "return", "yield", "no_value"},
+                       [&](StringRef word) { return name.contains(word); });
+}
+
 class Gauge {
 public:
+  explicit Gauge(size_t lines) : m_countsOps(lines > kMostOps) {}
+
   /// Empty while all is within the limits.
   std::string add(StringRef line) {
     line = line.ltrim();
+    if (m_countsOps && beginsCountedOp(line) && ++m_ops > kMostOps)
+      return tooManyOps();
     StringRef name = aliasAt(line), value = line.substr(name.size()).ltrim();
     if (!name.empty() && value.consume_front("=")) {
       line = value.ltrim();
@@ -57,9 +76,11 @@ public:
       else
         count(line, at);
       if (m_brackets > kMostOpen || m_parentheses > kMostOpen ||
-          m_operators > kMostOperators ||
-          (m_defined && m_defined->depth > m_deepest))
+          m_operators > kMostOperators)
         return nestedTooDeep();
+      if (m_defined && m_defined->depth > m_deepest)
+        return m_deepest == kDeepestLocation ? locationTooDeep()
+                                             : nestedTooDeep();
       if (m_defined && m_defined->parts > kMostParts)
         return tooManyParts();
     }
@@ -103,8 +124,12 @@ private:
     case '!':
       if (m_defined) {
         Extent inner = m_aliases.lookup(aliasAt(line.substr(at)));
-        *m_defined = {std::max(m_defined->depth, inner.depth + 1),
-                      m_defined->parts + inner.parts};
+        // The parenthesis of `loc(` nests nothing.
+        int around =
+            m_brackets + m_parentheses - (m_deepest == kDeepestLocation);
+        *m_defined = {
+            std::max(m_defined->depth, inner.depth + std::max(around, 1)),
+            m_defined->parts + inner.parts};
       }
       break;
     default:
@@ -112,6 +137,8 @@ private:
     }
   }
 
+  bool m_countsOps;
+  size_t m_ops = 0;
   /// A region in generic form opens one of each, so they are counted apart.
   int m_brackets = 0, m_parentheses = 0;
   int m_operators = 0;
@@ -124,7 +151,7 @@ private:
 } // namespace
 
 std::optional<Excess> firstExcess(llvm::ArrayRef<StringRef> lines) {
-  Gauge gauge;
+  Gauge gauge(lines.size());
   for (const StringRef &line : lines)
     if (std::string message = gauge.add(line); !message.empty())
       return Excess{&line, std::move(message)};

@@ -42,13 +42,23 @@ Bound bindingOf(Operation *op) {
   return code ? kernelNamed((kind + "." + code.strref()).str()) : Bound();
 }
 
+/// A constant that is too large to spell out has no data either.
+static void failForLackOf(Value operand, size_t index) {
+  if (auto splat =
+          dyn_cast_if_present<SplatElementsAttr>(constantAttr(operand)))
+    if (std::optional<DType> dtype = dtypeOf(splat.getElementType()))
+      requireMemory(double(splat.size()) * double(byteWidth(*dtype)),
+                    "its operand " + std::to_string(index));
+  kernels::fail({"there is no data for its operand ", index});
+}
+
 std::vector<Tensor> execute(Kernel kernel, const Call &call) {
   Operation *op = call.op();
   if (!kernel)
     kernels::fail({"irscope has no kernel for ", titleOf(op)});
   for (auto [index, operand] : llvm::enumerate(op->getOperands()))
-    require(call.has(index) || isAbsent(operand),
-            "there is no data for its operand ", index);
+    if (!call.has(index) && !isAbsent(operand))
+      failForLackOf(operand, index);
   std::vector<Tensor> results = kernel(call);
   require(results.size() == call.resultCount(), "it must have ", results.size(),
           " results");

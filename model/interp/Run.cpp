@@ -3,6 +3,7 @@
 #include "model/dialect/common/Constants.h"
 #include "model/dialect/tf/TfTypes.h"
 #include "model/dialect/tfgraph/SavedModelOps.h"
+#include "model/formats/Limits.h"
 #include "model/kernels/Checks.h"
 
 #include "llvm/Support/SaveAndRestore.h"
@@ -14,13 +15,14 @@ namespace {
 
 using kernels::require;
 
-constexpr int kDeepestNesting = 200;
-
 /// Work is counted in values written. Reading one is cheaper, since weights
 /// stream through a product.
 constexpr double kMostWork = 1e10;
 constexpr double kWorkPerOp = 1000;
 constexpr double kWorkPerRead = 1.0 / 16;
+constexpr double kWorkPerProduct = 1.0 / 32;
+/// After this many calls, a run counts values as it does in a loop.
+constexpr int64_t kFreeCalls = 1000;
 constexpr const char *kMostWorkInWords =
     "the work of 10 million small ops or 10 billion values";
 
@@ -29,6 +31,26 @@ bool computes(const Step &step) {
   Operation *op = step.site.op;
   return !step.invariant && !isa<func::CallOp>(op) &&
          (op->getNumRegions() == 0 || op->getRegion(0).empty());
+}
+
+/// About how many products each value of the op's result sums.
+double productsPerValue(Operation *op, ArrayRef<const Tensor *> operands,
+                        const Tensor &result) {
+  std::string name = op->getName().stripDialect().lower();
+  auto isKind = [&](auto... words) {
+    return (StringRef(name).contains(words) || ...);
+  };
+  if (operands.size() < 2 || result.shape().empty() || result.size() == 0)
+    return 0;
+  double weights = 0;
+  if (isKind("matmul", "einsum"))
+    weights = double(elementCount(ArrayRef(operands[1]->shape()).take_back(2)));
+  else if (isKind("conv", "fully_connected"))
+    weights = double(operands[1]->size());
+  else if (isKind("lstm", "rnn", "svdf"))
+    for (const Tensor *operand : operands.drop_front())
+      weights += double(operand->size());
+  return weights / double(result.shape().back());
 }
 
 bool isSameData(const Tensor &first, const Tensor &second) {
@@ -55,6 +77,7 @@ Run::Tensors Run::call(const Function &function, Tensors arguments) {
   // In a loop, it is the loop that gets the blame.
   require(m_work <= (m_loops ? 2 : 1) * kMostWork, "a run is limited to ",
           kMostWorkInWords);
+  ++m_calls;
   if (m_depth == 0)
     bindVariables(function.op, arguments, *this);
   Frame frame{function, Tensors(function.slots.size())};
@@ -81,16 +104,25 @@ void Run::rerun(const Interpreter::Trace &trace,
 void Run::changeConstants() {
   const Function &function = m_frame->function;
   m_frame->isChanged.resize(function.slots.size());
-  for (const auto &[value, change] : *m_changes) {
-    auto found = function.slotOf.find(value);
-    if (found == function.slotOf.end())
-      continue;
-    if (const Slot &slot = function.slots[found->second];
+  auto change = [&](size_t index, const auto &changed) {
+    if (const Slot &slot = function.slots[index];
         slot.invariant && slot.constant) {
-      m_frame->constants[found->second] = change(slot.constant);
-      m_frame->isChanged[found->second] = true;
+      m_frame->constants[index] = changed(slot.constant);
+      m_frame->isChanged[index] = true;
     }
+  };
+  // A model may have thousands of small functions, or one that is very large.
+  if (function.slots.size() < m_changes->size()) {
+    for (auto [index, slot] : llvm::enumerate(function.slots))
+      if (auto found = m_changes->find(slot.variable);
+          found != m_changes->end())
+        change(index, found->second);
+    return;
   }
+  for (const auto &[value, changed] : *m_changes)
+    if (auto found = function.slotOf.find(value);
+        found != function.slotOf.end())
+      change(found->second, changed);
 }
 
 bool Run::readsChange(const Step &step) const {
@@ -235,6 +267,10 @@ void Run::perform(const Step &step) {
   } catch (const std::exception &cause) {
     throw OpError(cannotRun(step.site.op, cause));
   }
+  bool isCounted = (m_loops > 0 || m_calls > kFreeCalls) && computes(step);
+  if (isCounted && values > kWorkPerOp && !results.empty())
+    values += kWorkPerProduct * double(results[0].size()) *
+              productsPerValue(step.site.op, operands, results[0]);
   for (auto [index, result] : llvm::enumerate(results)) {
     values += double(result.size());
     if (isChanged)
@@ -244,7 +280,7 @@ void Run::perform(const Step &step) {
   }
   for (size_t slot : step.lastUses)
     m_frame->values[slot] = {};
-  m_work += kWorkPerOp + (m_loops > 0 && computes(step) ? values : 0);
+  m_work += kWorkPerOp + (isCounted ? values : 0);
 }
 
 } // namespace irscope::interp

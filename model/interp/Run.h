@@ -82,6 +82,7 @@ private:
   Interpreter::Observer m_observer;
   Frame *m_frame = nullptr;
   int m_depth = 0, m_loops = 0;
+  int64_t m_calls = 0;
   double m_work = 0;
   /// Node-based, since operands point into it.
   Interpreter::Memory m_states;

@@ -1,6 +1,7 @@
 #include "model/tensor/Files.h"
 
 #include "model/Error.h"
+#include "model/system/Room.h"
 
 #include <cstring>
 #include <fcntl.h>
@@ -47,6 +48,8 @@ void File::write(uint64_t offset, std::span<const std::byte> from) const {
     from = from.subspan(count);
   }
 }
+
+uint64_t File::room() const { return scratchRoom(m_descriptor); }
 
 std::string File::path() const {
   return "/proc/self/fd/" + std::to_string(m_descriptor);

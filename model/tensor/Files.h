@@ -22,6 +22,8 @@ public:
 
   void read(uint64_t offset, std::span<std::byte> to) const;
   void write(uint64_t offset, std::span<const std::byte> from) const;
+  /// How much may be added to a scratch file.
+  uint64_t room() const;
   /// By which a library can open it again.
   std::string path() const;
 

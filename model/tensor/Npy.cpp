@@ -20,7 +20,7 @@ struct SharedArchive {
   std::mutex mutex;
   /// One for all entries, since a process may open only so many files.
   std::unique_ptr<File> scratch;
-  uint64_t scratchSize = 0;
+  uint64_t scratchSize = 0, room = 0;
 };
 
 /// One file of a zip. It is read through once, as far as is needed, which
@@ -73,8 +73,13 @@ private:
 
   void advanceTo(uint64_t end) {
     if (m_stat.comp_method != ZIP_CM_STORE && !m_inflatedAt) {
-      if (!m_archive->scratch)
+      if (!m_archive->scratch) {
         m_archive->scratch.reset(new File(scratchFile()));
+        m_archive->room = m_archive->scratch->room();
+      }
+      if (m_stat.size > m_archive->room - m_archive->scratchSize)
+        throw Error("unpacked, it would fill over half of the free space in "
+                    "the temporary folder");
       m_inflatedAt = m_archive->scratchSize;
       m_archive->scratchSize += m_stat.size;
     }
@@ -88,9 +93,16 @@ private:
                          zip_fread(m_front.get(), &rest, 1) != 0)
         throw Error("it is damaged");
       if (m_inflatedAt)
-        m_archive->scratch->write(*m_inflatedAt + m_reached, piece);
+        keep(piece);
       m_reached += piece.size();
     }
+  }
+
+  void keep(std::span<const std::byte> piece) const try {
+    m_archive->scratch->write(*m_inflatedAt + m_reached, piece);
+  } catch (const Error &cause) {
+    throw Error(std::string("it cannot be unpacked in the temporary folder: ") +
+                cause.what());
   }
 
   static File scratchFile() try {

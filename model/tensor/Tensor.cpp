@@ -1,9 +1,10 @@
 #include "model/tensor/Tensor.h"
 
+#include "model/system/Room.h"
+
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
-#include <unistd.h>
 
 namespace irscope {
 namespace {
@@ -25,12 +26,6 @@ constexpr DTypeFacts kFacts[] = {
 
 /// A cache line, so that vector loads of a row do not straddle two.
 constexpr size_t kAlignment = 64;
-
-double machineMemory() {
-  static const double bytes =
-      double(sysconf(_SC_PHYS_PAGES)) * double(sysconf(_SC_PAGESIZE));
-  return bytes;
-}
 
 std::string gigabytes(double bytes) {
   return std::to_string(std::llround(std::ceil(bytes / 1e9))) + " GB";
@@ -80,14 +75,14 @@ std::string shapeText(std::span<const int64_t> shape) {
 }
 
 void requireMemory(double bytes, const std::string &what) {
-  if (bytes > machineMemory())
+  if (bytes > double(usableMemory()))
     throw Error(what + " would take " + gigabytes(bytes) +
-                ", more than this machine's memory");
+                ", more than this machine's memory allows");
 }
 
 Tensor Tensor::allocate(DType dtype, Shape shape) {
   size_t bytes = elementCount(shape) * byteWidth(dtype);
-  if (bytes > machineMemory())
+  if (bytes > usableMemory())
     requireMemory(bytes, "a " + shapeText(shape) + " tensor");
   // Aligned by hand: glibc's aligned_alloc cannot reuse a freed block of the
   // same size, so each run of a model would fault its pages in again.

@@ -1,6 +1,7 @@
 #include "passes/timeline/UpstreamPass.h"
 
 #include "passes/catalog/CatalogPass.h"
+#include "passes/catalog/InlineGuard.h"
 
 #include "mlir/Pass/PassManager.h"
 
@@ -140,6 +141,7 @@ LogicalResult runRegistered(const PassText &pass, ModuleOp module) {
   PassManager manager(context, ModuleOp::getOperationName(),
                       OpPassManager::Nesting::Implicit);
   manager.enableVerifier(false);
+  guardInlining(manager);
   auto complain = [&](const Twine &message) -> LogicalResult {
     return emitError(UnknownLoc::get(context), message);
   };

@@ -1,13 +1,13 @@
 #include "model/formats/dump/Members.h"
 
 #include "model/formats/Companions.h"
+#include "model/system/Room.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/raw_ostream.h"
 
 #include <archive.h>
 #include <archive_entry.h>
-#include <sys/statvfs.h>
 #include <unistd.h>
 
 using llvm::createStringError;
@@ -17,10 +17,12 @@ namespace fs = llvm::sys::fs;
 namespace irscope::dump {
 namespace {
 
-/// A dump repeats itself, and so shrinks a few hundred times. A file of nothing
-/// but repeats shrinks thousands of times.
+/// A dump can shrink as much as a file of zeros, since each state repeats the
+/// last. But a state too large for a compressor to remember shrinks far less.
+/// So the limit on expansion holds for each state, up to so many and so much.
 constexpr uint64_t kMostExpansion = 1000;
 constexpr uint64_t kBytesAlwaysAllowed = 256 << 20;
+constexpr uint64_t kMostFreeStates = 250'000, kMostFreeBytes = 16ULL << 30;
 constexpr size_t kMostMembers = 1'000'000;
 constexpr size_t kBlockSize = 1 << 18;
 
@@ -78,19 +80,33 @@ private:
                              (cause ? cause : "it cannot be read"));
   }
 
+  uint64_t bytesRead() const {
+    return archive_filter_bytes(m_reader.get(), -1);
+  }
+
+  void beginStates(size_t count) {
+    m_states += count;
+    if (count == 0 || m_states > kMostFreeStates || m_written > kMostFreeBytes)
+      return;
+    m_writtenBefore = m_written;
+    m_readBefore = bytesRead();
+  }
+
   llvm::Error add(archive_entry *entry) {
     archive *reader = m_reader.get();
     Member member{m_path, {m_members.unpacked->path(), m_written}};
     if (const char *inner = archive_entry_pathname(entry);
         inner && archive_format(reader) != ARCHIVE_FORMAT_RAW)
       member.name += "/" + std::string(inner);
+    beginStates(1);
     while (la_ssize_t got =
                archive_read_data(reader, m_block.data(), m_block.size())) {
       if (got < 0)
         return damaged();
       m_written += got;
-      if (m_written > kBytesAlwaysAllowed +
-                          kMostExpansion * archive_filter_bytes(reader, -1))
+      beginStates(StringRef(m_block.data(), got).count(" IR Dump "));
+      if (m_written - m_writtenBefore >
+          kBytesAlwaysAllowed + kMostExpansion * (bytesRead() - m_readBefore))
         return createStringError(
             "this archive expands to over " + llvm::Twine(kMostExpansion) +
             " times its size, which is the limit; if you trust it, unpack it "
@@ -113,7 +129,9 @@ private:
                                                         archive_read_free};
   std::vector<char> m_block = std::vector<char>(kBlockSize);
   Members m_members;
-  uint64_t m_room, m_written = 0;
+  uint64_t m_room, m_written = 0, m_states = 0;
+  /// Where the latest state began.
+  uint64_t m_writtenBefore = 0, m_readBefore = 0;
 };
 
 } // namespace
@@ -149,10 +167,7 @@ uint64_t ScratchFile::size() const {
   return fs::status(descriptor, status) ? 0 : status.getSize();
 }
 
-uint64_t ScratchFile::room() const {
-  struct statvfs disk{};
-  return fstatvfs(descriptor, &disk) ? 0 : disk.f_bavail * disk.f_frsize / 2;
-}
+uint64_t ScratchFile::room() const { return scratchRoom(descriptor); }
 
 llvm::Error ScratchFile::append(StringRef bytes) const {
   llvm::raw_fd_ostream out(descriptor, /*shouldClose=*/false,

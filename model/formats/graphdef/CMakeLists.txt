@@ -13,4 +13,4 @@ irscope_proto(Graph)
 irscope_library(irscope_graphdef MLIR
   SOURCES ${PROTO_OUTPUT} Arrays.cpp Attributes.cpp Body.cpp Endpoints.cpp Functions.cpp GraphDef.cpp
     Import.cpp Main.cpp Messages.cpp Origins.cpp Results.cpp Routing.cpp Topology.cpp
-  LINK irscope_companions irscope_tf irscope_tfgraph protobuf::libprotobuf)
+  LINK irscope_companions irscope_mapfile irscope_tf irscope_tfgraph protobuf::libprotobuf)

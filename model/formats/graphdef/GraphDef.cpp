@@ -61,7 +61,8 @@ std::string describeDamage(llvm::StringRef bytes) {
           "the file is cut short: it ends after {0} bytes, inside {1}",
           bytes.size(), place);
     if (isNode && !Node().ParseFromArray(field->bytes.data(), field->length))
-      return "the file is damaged in " + place;
+      return "the file is damaged in " + place +
+             ", or nests messages there over 100 deep, which is the limit";
   }
   return "the file is damaged, or is not a GraphDef";
 }
@@ -100,7 +101,7 @@ mlir::OwningOpRef<mlir::ModuleOp> readGraphDef(const llvm::MemoryBuffer &file,
                                                const ReadOptions &options) {
   return importModule(context, [&](mlir::ModuleOp module) {
     google::protobuf::Arena arena;
-    Graph &graph = *google::protobuf::Arena::CreateMessage<Graph>(&arena);
+    Graph &graph = *Graph::default_instance().New(&arena);
     if (isTextForm(file.getBuffer()))
       parseText(file, graph, &context);
     else if (!parseBinary(file.getBuffer(), graph))

@@ -1,5 +1,7 @@
 #include "model/formats/graphdef/Main.h"
 
+#include "model/dialect/common/Entry.h"
+#include "model/formats/Limits.h"
 #include "model/formats/graphdef/Endpoints.h"
 #include "model/formats/graphdef/Functions.h"
 #include "model/formats/graphdef/Import.h"
@@ -166,10 +168,10 @@ private:
       return m_builder.getNamedAttr(
           key, m_builder.getStringAttr(llvm::join(items, ",")));
     };
-    m_function->setAttr("tf.entry_function", m_builder.getDictionaryAttr(
-                                                 {list("control_outputs", {}),
-                                                  list("inputs", m_inputNames),
-                                                  list("outputs", names)}));
+    m_function->setAttr(kEntryFunction, m_builder.getDictionaryAttr(
+                                            {list("control_outputs", {}),
+                                             list("inputs", m_inputNames),
+                                             list("outputs", names)}));
   }
 
   Graph &m_graph;
@@ -190,6 +192,12 @@ mlir::func::FuncOp addGraph(mlir::ModuleOp module, Graph &graph, Facts &facts,
                             Cut cut, Supplier supply) {
   if (graph.node().empty())
     throw Error("the graph has no nodes");
+  auto computes = [](const Node &node) { return node.op() != "Const"; };
+  size_t ops = llvm::count_if(graph.node(), computes);
+  for (const Function &function : graph.library().function())
+    ops += llvm::count_if(function.node_def(), computes);
+  if (ops > kMostOps)
+    throw Error(tooManyOps());
   mlir::Builder builder(module);
   const Versions &versions = graph.versions();
   module->setAttr(

@@ -1,5 +1,7 @@
 #include "model/formats/graphdef/Messages.h"
 
+#include "model/formats/MapFile.h"
+
 #include "llvm/ADT/StringExtras.h"
 
 #include <google/protobuf/io/tokenizer.h>
@@ -18,7 +20,24 @@ llvm::StringRef withoutByteOrderMark(llvm::StringRef text) {
 }
 
 struct FirstFault final : google::protobuf::io::ErrorCollector {
+#if GOOGLE_PROTOBUF_VERSION < 4022000
   void AddError(int atLine, int atColumn, const std::string &text) override {
+    noteError(atLine, atColumn, text);
+  }
+  void AddWarning(int atLine, int atColumn, const std::string &text) override {
+    noteWarning(atLine, atColumn, text);
+  }
+#else
+  void RecordError(int atLine, int atColumn, absl::string_view text) override {
+    noteError(atLine, atColumn, std::string(text));
+  }
+  void RecordWarning(int atLine, int atColumn,
+                     absl::string_view text) override {
+    noteWarning(atLine, atColumn, std::string(text));
+  }
+#endif
+
+  void noteError(int atLine, int atColumn, const std::string &text) {
     if (!message.empty())
       return;
     line = atLine + 1;
@@ -28,15 +47,15 @@ struct FirstFault final : google::protobuf::io::ErrorCollector {
 
   /// Unknown fields are skipped, except in the messages of which irscope knows
   /// every field. There it is a slip of the hand, which would change the model.
-  void AddWarning(int atLine, int atColumn, const std::string &text) override {
+  void noteWarning(int atLine, int atColumn, const std::string &text) {
     llvm::SmallVector<llvm::StringRef> quoted;
     llvm::StringRef(text).split(quoted, '"');
     if (quoted.size() > 3 &&
         llvm::is_contained({"Array", "Callee", "Dim", "Graph", "List",
                             "NamedValue", "Node", "Sizes", "Value"},
                            quoted[1].rsplit('.').second))
-      AddError(atLine, atColumn,
-               "there is no field '" + quoted[3].str() + "' here");
+      noteError(atLine, atColumn,
+                "there is no field '" + quoted[3].str() + "' here");
   }
 
   int line = 0, column = 0;
@@ -60,10 +79,9 @@ void blame(const llvm::Twine &subject, const std::function<void()> &work,
 }
 
 std::shared_ptr<llvm::MemoryBuffer> mapFile(const std::string &path) {
-  auto file = llvm::MemoryBuffer::getFile(path, /*IsText=*/false,
-                                          /*RequiresNullTerminator=*/false);
+  auto file = mapInput(path);
   if (!file)
-    throw Error("cannot read " + path + ": " + file.getError().message());
+    throw Error("cannot read " + path + ": " + toString(file.takeError()));
   return std::move(*file);
 }
 

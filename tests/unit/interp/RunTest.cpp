@@ -179,7 +179,7 @@ private Q_SLOTS:
         %y = call @f(%x) : (!f) -> !f loc("inner")
         return %y : !f })"
                                << "cannot run inner (func.call): calls and "
-                                  "regions nest more than 200 deep";
+                                  "regions nest more than 500 deep";
     QTest::newRow("unassigned") << R"(func.func @f(%x: !f) -> !f {
         %v = "tfl.var_handle"() {shared_name = "v"} : () -> !r
         %y = "tfl.read_variable"(%v) : (!r) -> !f loc("inner")

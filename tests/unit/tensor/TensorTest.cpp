@@ -1,3 +1,4 @@
+#include "model/tensor/Chunks.h"
 #include "model/tensor/Npy.h"
 #include "model/tensor/Range.h"
 #include "model/tensor/Strided.h"
@@ -66,7 +67,7 @@ private Q_SLOTS:
                Tensor::allocate(DType::F32, {1'000'000, 1'000'000'000});
              }),
              "a 1000000x1000000000 tensor would take 4000000 GB, more than "
-             "this machine's memory");
+             "this machine's memory allows");
     QCOMPARE(refusalOf([] { Tensor::zeros(DType::I8, {2, 3}).reshaped({4}); }),
              "a 2x3 tensor cannot be reshaped to 4");
   }
@@ -110,6 +111,16 @@ private Q_SLOTS:
              (Numbers{5, 10, 10, 12}));
   }
 
+  void roundsAsTheLibraryDoes() {
+    for (double size :
+         {0.0, 0.25, std::nextafter(0.5, 0.0), 0.5, 1.5, 2.5, 126.5,
+          0x1p52 - 0.5, 0x1p52 + 1, 1e300, double(INFINITY)})
+      for (double value : {size, -size})
+        QCOMPARE(std::bit_cast<uint64_t>(roundedAwayFromZero(value)),
+                 std::bit_cast<uint64_t>(std::round(value)));
+    QVERIFY(std::isnan(roundedAwayFromZero(NAN)));
+  }
+
   void findsRanges() {
     forEachInstructionSet([] {
       for (size_t at : {0, 77, 255, 299}) {
@@ -138,6 +149,18 @@ private Q_SLOTS:
         fileOf(npy("'>f8'", "False", "()", "\x3f\xf8\0\0\0\0\0\0"s)));
     QCOMPARE(difference(arrays.at(0).tensor, tensorFrom<double>({1.5}, {})),
              "");
+  }
+
+  void readsHeadersOfAnyVersionAndSpelling() {
+    std::string header = "{\"shape\" :\t(2 ,\n1), 'fortran_order' : False," +
+                         std::string(9000, ' ') + "\"descr\": \"u1\"}\n";
+    for (char version : {2, 3}) {
+      std::vector<NamedTensor> arrays = readArrays(
+          fileOf("\x93NUMPY"s + version + '\0' + char(header.size()) +
+                 char(header.size() >> 8) + "\0\0"s + header + "\7\5"));
+      QCOMPARE(arrays.at(0).tensor.shape(), (Shape{2, 1}));
+      QCOMPARE(arrays.at(0).tensor.values<uint8_t>()[1], 5);
+    }
   }
 
   void readsCompressedArrays() {
@@ -225,6 +248,8 @@ private Q_SLOTS:
              "its header is damaged");
     QCOMPARE(cause(fileOf(npy("[('a', '<f4')]", "False", "(1,)", "1234"))),
              "it holds no array of numbers");
+    QCOMPARE(cause(fileOf("\x93NUMPY\4\0\0\0\0\0"s)),
+             "it has version 4 of the .npy format, and irscope reads 1 to 3");
     std::string boast = npy("'<f4'", "False", "(1000000000,)", "1234");
     QCOMPARE(cause(fileOf(boast)), "it is cut short");
     QCOMPARE(cause(compressedFileOf({{"x.npy", boast}})),
