@@ -32,7 +32,11 @@ public:
 
   mlir::ModuleOp module() const { return m_draft.module.get(); }
   const Lineages &lineages() const { return m_draft.lineages; }
+  /// It is made when first asked for, and kept.
   const Capture &capture() const;
+  bool isCaptured() const { return m_capture.has_value(); }
+  /// Only for a caller who made the capture, and gave it to nobody.
+  void dropCapture() const { m_capture.reset(); }
   /// A clone to run a pass on.
   Draft draft() const { return m_draft.clone(); }
   /// Equal, in any process, for states that are the same.
