@@ -3,20 +3,20 @@
 #include "model/capture/BoundaryIds.h"
 #include "model/capture/Counting.h"
 #include "model/capture/Descriptions.h"
+#include "model/capture/Drawn.h"
+#include "model/capture/References.h"
+#include "model/capture/SharedTables.h"
 #include "model/capture/Spelling.h"
 #include "model/capture/Structure.h"
 #include "model/dialect/common/Constants.h"
-#include "model/dialect/common/Entry.h"
 #include "model/dialect/common/Foreign.h"
 #include "model/dialect/common/Names.h"
 #include "model/dialect/common/Quantization.h"
-#include "model/dialect/tfgraph/CallStack.h"
 #include "model/dialect/tfgraph/ExecutorOps.h"
 #include "model/dialect/tfgraph/SavedModelOps.h"
 #include "model/wire/Describe.h"
 
 #include "mlir/IR/Matchers.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 
 using namespace mlir;
@@ -38,13 +38,6 @@ std::string activationTitle(Operation *op) {
       .str();
 }
 
-bool saysNothing(NamedAttribute attribute) {
-  StringRef name = attribute.getName();
-  auto text = dyn_cast<StringAttr>(attribute.getValue());
-  return isBookkeeping(attribute) || name == "operandSegmentSizes" ||
-         (name == "device" && text && text.empty());
-}
-
 /// The bytes of a constant whose type does not tell them; else 0.
 uint64_t irregularSize(Value constant, Attribute data,
                        const wire::TypeT &type) {
@@ -57,38 +50,8 @@ uint64_t irregularSize(Value constant, Attribute data,
   return bytes;
 }
 
-/// Ops that only leave their region are drawn as its outputs.
-bool isExit(Operation &op) {
-  return isForeignExit(&op) || (op.hasTrait<OpTrait::IsTerminator>() &&
-                                !op.getNumSuccessors() && !op.getNumRegions());
-}
-
-bool isDrawn(Operation &op) {
-  return isCounted(&op) ||
-         (op.hasTrait<OpTrait::IsTerminator>() && !isExit(op));
-}
-
 bool isModelOp(Operation *op) {
   return wire::isModelOp(op->getName().getStringRef());
-}
-
-/// As against a module that only holds functions.
-bool hasGraph(Operation *op) {
-  if (!isFunctionOrModule(op) || op->getRegion(0).empty())
-    return false;
-  Block &first = op->getRegion(0).front();
-  return isa<FunctionOpInterface>(op) || llvm::any_of(first, isDrawn) ||
-         (!isa<ModuleOp>(op) &&
-          llvm::none_of(llvm::make_pointer_range(first), isFunctionOrModule));
-}
-
-/// TensorFlow's graphs and islands are drawn as the ops that they hold.
-void forEachDrawn(Region &region, function_ref<void(Operation &)> visit) {
-  for (Operation &op : region.getOps())
-    if (executor::isWrapper(&op))
-      forEachDrawn(op.getRegion(0), visit);
-    else if (isDrawn(op))
-      visit(op);
 }
 
 class Capturer {
@@ -97,23 +60,11 @@ public:
       : m_lineages(lineages), m_descriptions(descriptions) {}
 
   Capture run(ModuleOp module, Operation *first) {
-    std::vector<Operation *> owners;
-    module->walk<WalkOrder::PreOrder>([&](Operation *op) {
-      if (hasGraph(op))
-        owners.push_back(op);
-    });
-    if (!first)
-      first = entryFunction(module);
-    auto found = llvm::find(owners, first);
-    // A module's own ops are mostly globals, which say little by themselves.
-    if (found == owners.end())
-      found = llvm::find_if_not(owners, llvm::IsaPred<ModuleOp>);
-    if (found != owners.end())
-      std::rotate(owners.begin(), found, found + 1);
+    std::vector<Operation *> owners = graphOwners(module, first);
     for (Operation *owner : owners) {
       StringAttr name = symbolNameOf(owner);
-      m_functions[owner] =
-          addGraph(owner->getRegion(0), name ? name.str() : "module", -1);
+      m_references.noteGraph(owner, addGraph(owner->getRegion(0),
+                                             name ? name.str() : "module", -1));
     }
     for (uint32_t graph = 0; graph < owners.size(); ++graph) {
       int position = 0;
@@ -121,9 +72,7 @@ public:
       fillGraph(graph, position);
       m_out.opCount += position;
     }
-    for (auto [reference, target] : m_references)
-      if (auto found = m_symbolOps.find(target); found != m_symbolOps.end())
-        reference->op = found->second;
+    m_references.finish();
     return std::move(m_capture);
   }
 
@@ -142,14 +91,6 @@ private:
     wire::Effect effect = wire::Effect::Pure;
   };
 
-  template <class Item>
-  uint32_t intern(std::vector<std::unique_ptr<Item>> &table, const Item &item) {
-    auto [entry, isNew] = m_interned.try_emplace(&item, table.size());
-    if (isNew)
-      table.push_back(std::make_unique<Item>(item));
-    return entry->second;
-  }
-
   uint32_t addGraph(Region &region, std::string name, int parent) {
     auto &graph = *m_out.graphs.emplace_back(std::make_unique<wire::GraphT>());
     graph.id = graphId(m_lineages.lookup(region.getParentOp()).id,
@@ -165,7 +106,7 @@ private:
     auto &value = *m_out.values.emplace_back(std::make_unique<wire::ValueT>());
     value.name = tensorName(from);
     value.kind = kind;
-    value.type = intern(m_out.types, m_descriptions.typeOf(from));
+    value.type = m_tables.type(m_descriptions.typeOf(from));
     m_capture.values.push_back(from);
     return m_out.values.size() - 1;
   }
@@ -174,7 +115,7 @@ private:
                    Operation *from, const wire::OpKindT &kind) {
     list.push_back(m_out.ops.size());
     auto &op = *m_out.ops.emplace_back(std::make_unique<wire::OpT>());
-    op.kind = intern(m_out.kinds, kind);
+    op.kind = m_tables.kind(kind);
     op.graph = scope.graph;
     m_capture.ops.push_back(from);
     return op;
@@ -277,34 +218,15 @@ private:
       wire::ValueT &value =
           *m_out.values[addValue(from, wire::ValueKind::Constant)];
       value.name = saved_model::boundSymbol(from).getValue();
-      value.type = intern(m_out.types, m_descriptions.type(saved.getType()));
+      value.type = m_tables.type(m_descriptions.type(saved.getType()));
       value.preview = m_descriptions.attribute(saved).text;
       value.fingerprint = m_descriptions.attribute(saved).fingerprint;
     }
     return entry->second;
   }
 
-  int callStack(Operation &op) {
-    std::string lines = llvm::join(callStackOf(op.getLoc()), "\n");
-    if (lines.empty())
-      return -1;
-    auto [entry, isNew] = m_callStacks.try_emplace(lines, m_callStacks.size());
-    if (isNew)
-      m_out.callStacks.push_back(std::move(lines));
-    return entry->second;
-  }
-
-  /// Calibration ranges are shown on their tensor, and not as ops.
-  static Value beforeRanges(Value value) {
-    for (Operation *op; (op = value.getDefiningOp()) && !isConstantOp(op) &&
-                        !isDrawn(*op) && op->getNumOperands() == 1 &&
-                        op->getOperand(0) != value;)
-      value = op->getOperand(0);
-    return value;
-  }
-
   uint32_t operand(Scope &scope, Value from) {
-    from = beforeRanges(executor::unwrapped(from));
+    from = drawnSourceOf(from);
     if (auto found = scope.values.find(from); found != scope.values.end())
       return found->second;
     if (Operation *op = from.getDefiningOp(); op && isConstantOp(op))
@@ -314,49 +236,6 @@ private:
     uint32_t value = addInput(scope, from, Outside, scope.fromOutside.size());
     scope.fromOutside.emplace_back(from, value);
     return value;
-  }
-
-  void addAttributes(wire::OpT &op, Operation *from) {
-    for (NamedAttribute named : allAttributes(from)) {
-      if (auto symbol = dyn_cast<SymbolRefAttr>(named.getValue()))
-        addCallee(op, from, symbol);
-      else if (auto list = dyn_cast<ArrayAttr>(named.getValue()))
-        for (Attribute item : list)
-          addReference(op, from, dyn_cast<SymbolRefAttr>(item));
-      if (saysNothing(named))
-        continue;
-      auto [entry, isNew] = m_attributes.try_emplace(
-          {named.getName(), named.getValue()}, m_out.attributes.size());
-      if (isNew) {
-        const auto &described = m_descriptions.attribute(named.getValue());
-        m_out.attributes.push_back(
-            std::make_unique<wire::AttributeT>(wire::AttributeT{
-                .name = named.getName().str(),
-                .text = described.text.empty() ? "…" : described.text,
-                .fingerprint = described.fingerprint}));
-      }
-      op.attributes.push_back(entry->second);
-    }
-  }
-
-  /// Gives the graph of the function that it names, or -1.
-  int addReference(wire::OpT &op, Operation *from, SymbolRefAttr symbol) {
-    if (!symbol)
-      return -1;
-    auto &reference =
-        *op.references.emplace_back(std::make_unique<wire::ReferenceT>());
-    reference.name = m_descriptions.attribute(symbol).text;
-    Operation *target = m_finder.find(from, symbol);
-    if (auto found = m_functions.find(target); found != m_functions.end())
-      reference.graph = found->second;
-    else if (target)
-      m_references.emplace_back(&reference, target);
-    return reference.graph;
-  }
-
-  void addCallee(wire::OpT &op, Operation *from, SymbolRefAttr symbol) {
-    if (int graph = addReference(op, from, symbol); graph >= 0)
-      op.subgraphs.push_back(graph);
   }
 
   void addSuccessors(Scope &scope, wire::OpT &op, Operation *from) {
@@ -388,7 +267,8 @@ private:
     for (Value value : from->getOperands())
       if (Operation *maker = value.getDefiningOp(); isConstantOp(maker))
         for (NamedAttribute named : maker->getAttrDictionary())
-          addReference(op, maker, dyn_cast<SymbolRefAttr>(named.getValue()));
+          m_references.add(op, maker,
+                           dyn_cast<SymbolRefAttr>(named.getValue()));
   }
 
   void connect(Scope &scope, uint32_t index, int &position) {
@@ -402,7 +282,8 @@ private:
     wire::Effect inside = wire::Effect::Pure;
     for (Region &region : from->getRegions()) {
       if (Operation *call = wrappedCall(region)) {
-        addCallee(op, call, call->getAttrOfType<SymbolRefAttr>("callee"));
+        m_references.addCallee(op, call,
+                               call->getAttrOfType<SymbolRefAttr>("callee"));
       } else if (!region.empty()) {
         op.subgraphs.push_back(addGraph(region, regionName(region), index));
         Scope inner = fillGraph(op.subgraphs.back(), position);
@@ -414,11 +295,14 @@ private:
         }
       }
     }
-    addAttributes(op, from);
-    if (!isModelOp(from) && symbolNameOf(from))
-      m_symbolOps[from] = index;
-    if (!isModelOp(from))
-      addProgramFacts(scope, op, from, inside);
+    DictionaryAttr attributes = allAttributes(from);
+    m_references.addAll(op, from, attributes);
+    op.attributes = m_tables.attributes(attributes);
+    if (isModelOp(from))
+      return;
+    if (symbolNameOf(from))
+      m_references.noteOp(from, index);
+    addProgramFacts(scope, op, from, inside);
   }
 
   void addOutputs(Scope &scope, Operation &exit) {
@@ -458,7 +342,7 @@ private:
       op.sources = lineage.sources;
       op.label = labelOf(&from);
       op.activation = activationTitle(&from);
-      op.callStack = callStack(from);
+      op.callStack = m_tables.callStack(from.getLoc());
       op.block = scope.blocks.lookup(from.getBlock());
       for (Value result : from.getResults())
         if (!executor::isControl(result))
@@ -487,17 +371,11 @@ private:
   Capture m_capture;
   wire::SnapshotT &m_out = m_capture.snapshot;
   SymbolTableCollection m_symbols;
-  SymbolFinder m_finder;
+  SharedTables m_tables{m_out, m_descriptions};
+  References m_references{m_descriptions};
   /// Of the function being filled.
   std::optional<Spelling> m_spelling;
-  /// Into graphs, and into ops.
-  DenseMap<Operation *, uint32_t> m_functions, m_symbolOps;
-  /// To ops, which may not have been added yet.
-  std::vector<std::pair<wire::ReferenceT *, Operation *>> m_references;
   DenseMap<Value, uint32_t> m_constants;
-  llvm::StringMap<int> m_callStacks;
-  DenseMap<const void *, uint32_t> m_interned;
-  DenseMap<std::pair<Attribute, Attribute>, uint32_t> m_attributes;
 };
 
 } // namespace

@@ -31,7 +31,8 @@ bool isBookkeeping(NamedAttribute attribute) {
 
 bool isCounted(Operation *op) {
   if (isConstantOp(op) || op->hasTrait<OpTrait::IsTerminator>() ||
-      isForeignExit(op) || isFunctionOrModule(op) || executor::isWrapper(op) ||
+      isForeignExit(op) || isFunctionOrModule(op) ||
+      (op->getNumRegions() && executor::isWrapper(op)) ||
       isa_and_present<saved_model::SavedModelDialect>(op->getDialect()) ||
       op->getName().getStringRef() == "quantfork.stats")
     return false;

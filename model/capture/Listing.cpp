@@ -42,7 +42,7 @@ Lines print(Operation *function, std::string &text) {
   OwningOpRef<Operation *> shown = function->clone(clones);
   hideBookkeeping(*shown);
   AsmState::LocationMap places;
-  AsmState state(*shown, briefFlags(), &places);
+  AsmState state(*shown, briefFlags(invalidOpsIn(function).empty()), &places);
   llvm::raw_string_ostream out(text);
   shown->print(out, state);
   Lines lines;
@@ -105,7 +105,7 @@ std::string listBriefly(Operation *op) {
   hideBookkeeping(*shown);
   std::string text;
   llvm::raw_string_ostream out(text);
-  shown->print(out, briefFlags());
+  shown->print(out, briefFlags(invalidOpsIn(op).empty()));
   return text;
 }
 

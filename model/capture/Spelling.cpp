@@ -5,6 +5,7 @@
 #include "model/dialect/common/Foreign.h"
 
 #include "mlir/IR/Matchers.h"
+#include "mlir/IR/OpImplementation.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/JSON.h"
 
@@ -137,18 +138,53 @@ std::string iteratorsText(ArrayAttr iterators, Descriptions &descriptions) {
 
 } // namespace
 
-OpPrintingFlags briefFlags() {
+OpPrintingFlags briefFlags(bool isValid) {
   constexpr int64_t kMostElements = 16;
-  return OpPrintingFlags()
-      .elideLargeElementsAttrs(kMostElements)
+  OpPrintingFlags flags;
+  if (!isValid)
+    flags.printGenericOpForm();
+  return flags.elideLargeElementsAttrs(kMostElements)
       .useLocalScope()
       .assumeVerified();
 }
 
+DenseSet<Operation *> invalidOpsIn(Operation *root) {
+  ScopedDiagnosticHandler quiet(root->getContext(), [](Diagnostic &) {});
+  DenseSet<Operation *> invalid;
+  // An op's checks of its regions take the ops in them to be valid.
+  auto holdsInvalid = [&](Region &region) {
+    return llvm::any_of(region, [&](Block &block) {
+      return llvm::any_of(llvm::make_pointer_range(block),
+                          [&](Operation *op) { return invalid.contains(op); });
+    });
+  };
+  root->walk([&](Operation *op) {
+    OperationName kind = op->getName();
+    if (!kind.isRegistered())
+      return;
+    if (llvm::is_contained(op->getOperands(), Value()) ||
+        failed(kind.verifyInvariants(op)) ||
+        (!isFunctionOrModule(op) &&
+         ((!invalid.empty() && llvm::any_of(op->getRegions(), holdsInvalid)) ||
+          failed(kind.verifyRegionInvariants(op)))))
+      invalid.insert(op);
+  });
+  return invalid;
+}
+
 AsmState &Spelling::state() {
-  if (!m_state)
-    m_state.emplace(m_function, briefFlags().skipRegions());
-  return *m_state;
+  if (m_state)
+    return *m_state;
+  m_invalid = invalidOpsIn(m_function);
+  // Numbering runs an op's own code only if that names its values.
+  bool canName = llvm::none_of(m_invalid, llvm::IsaPred<OpAsmOpInterface>);
+  return m_state.emplace(m_function, briefFlags(canName).skipRegions());
+}
+
+bool Spelling::isPrintable(Operation *op) {
+  return op->isRegistered() &&
+         !state().getPrinterFlags().shouldPrintGenericOpForm() &&
+         !m_invalid.contains(op);
 }
 
 std::string Spelling::nameOf(Value value) {
@@ -212,9 +248,10 @@ std::string Spelling::detailOf(Operation *op) {
   std::string detail;
   if (auto iterators = op->getAttrOfType<ArrayAttr>("iterator_types"))
     detail = iteratorsText(iterators, m_descriptions);
-  else if (op->isRegistered() || writtenLine(op))
+  else if (writtenLine(op) || isPrintable(op))
     detail = operandsOf(op);
-  if (detail.empty() && !op->isRegistered())
+  if (detail.empty() &&
+      !(writtenLine(op) ? op->isRegistered() : isPrintable(op)))
     detail = attributesOf(op);
   if (detail.size() <= kLongestDetail)
     return detail;

@@ -7,8 +7,12 @@ namespace irscope {
 
 class Descriptions;
 
-/// How IR is printed for people: large constants are elided.
-mlir::OpPrintingFlags briefFlags();
+/// How IR is printed for people: large constants are elided. Ops' own printers
+/// take them to be valid, so IR that is not gets the generic form.
+mlir::OpPrintingFlags briefFlags(bool isValid);
+/// The ops in `root` that break their own rules, as some do half-way through a
+/// pass.
+llvm::DenseSet<mlir::Operation *> invalidOpsIn(mlir::Operation *root);
 
 /// What the text of one function calls its values, and says of its ops.
 class Spelling {
@@ -26,6 +30,7 @@ public:
 private:
   /// Numbering a function takes time, which a model's never needs.
   mlir::AsmState &state();
+  bool isPrintable(mlir::Operation *op);
   /// Its first line.
   std::string textOf(mlir::Operation *op);
   std::string operandsOf(mlir::Operation *op);
@@ -34,6 +39,8 @@ private:
   mlir::Operation *m_function;
   Descriptions &m_descriptions;
   std::optional<mlir::AsmState> m_state;
+  /// Found along with the state.
+  llvm::DenseSet<mlir::Operation *> m_invalid;
 };
 
 } // namespace irscope
