@@ -13,6 +13,8 @@
 #include "model/tensor/Convert.h"
 #include "passes/lower/Draft.h"
 #include "passes/lower/Rewrites.h"
+#include "passes/rewrite/Editor.h"
+#include "passes/rewrite/Symbols.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/IR/Verifier.h"
@@ -28,8 +30,9 @@ bool isTfl(Operation *op) {
 }
 
 /// The calls of a function, if nothing else names it and they take any shape.
-std::optional<SmallVector<Operation *>> lenientCallsOf(func::FuncOp function) {
-  auto uses = SymbolTable::getSymbolUses(function, function->getParentOp());
+std::optional<SmallVector<Operation *>> lenientCallsOf(func::FuncOp function,
+                                                       Symbols &symbols) {
+  auto uses = symbols.usesOf(function);
   if (!uses)
     return std::nullopt;
   SmallVector<Operation *> calls;
@@ -44,9 +47,9 @@ std::optional<SmallVector<Operation *>> lenientCallsOf(func::FuncOp function) {
 }
 
 /// Null unless `op` is one of TensorFlow's calls.
-func::FuncOp calleeOf(Operation *op) {
+func::FuncOp calleeOf(Operation *op, Symbols &symbols) {
   FlatSymbolRefAttr name = isTf(op) ? tf::calleeName(op) : nullptr;
-  return name ? SymbolTable::lookupNearestSymbolFrom<func::FuncOp>(op, name)
+  return name ? dyn_cast_or_null<func::FuncOp>(symbols.find(op, name))
               : nullptr;
 }
 
@@ -59,14 +62,15 @@ void updateSignature(func::FuncOp function, RewriterBase &rewriter) {
 }
 
 /// The reader that would become invalid if the result's type changed, or null.
-Operation *typeHolder(Value result) {
+Operation *typeHolder(Value result, Symbols &symbols) {
   // Scales that are kept beside a type go with it.
   if (result.getDefiningOp() && keptFacts(result).contains(kept::kScales))
     return result.getDefiningOp();
   for (Operation *reader : result.getUsers()) {
     auto function = dyn_cast<func::FuncOp>(reader->getParentOp());
     bool leaves = isa<func::ReturnOp>(reader) &&
-                  function.getBody().hasOneBlock() && lenientCallsOf(function);
+                  function.getBody().hasOneBlock() &&
+                  lenientCallsOf(function, symbols);
     if (!leaves && !acceptsAnyShape(reader))
       return reader;
   }
@@ -100,7 +104,7 @@ Operation *brokenBy(Operation *op, TypeRange types) {
 using Types = SmallVector<Type>;
 
 /// Nothing when the op could not run.
-std::optional<Types> inferredTypes(Operation *op);
+std::optional<Types> inferredTypes(Operation *op, Symbols &symbols);
 
 /// What is known of a value that has either type.
 Type either(Type first, Type second) {
@@ -126,7 +130,7 @@ Type refined(Type declared, Type known) {
 }
 
 /// The types that a region would give for these arguments. It is left as it is.
-Types yieldedFor(Region &region, TypeRange arguments) {
+Types yieldedFor(Region &region, TypeRange arguments, Symbols &symbols) {
   SmallVector<std::pair<Value, Type>> saved;
   auto assume = [&](ValueRange values, TypeRange types) {
     for (auto [each, type] : llvm::zip(values, types)) {
@@ -137,7 +141,7 @@ Types yieldedFor(Region &region, TypeRange arguments) {
   };
   assume(region.getArguments(), arguments);
   for (Operation &op : region.front())
-    if (std::optional<Types> types = inferredTypes(&op))
+    if (std::optional<Types> types = inferredTypes(&op, symbols))
       assume(op.getResults(), *types);
   Types yielded(region.front().back().getOperandTypes());
   for (auto [value, type] : saved)
@@ -146,12 +150,12 @@ Types yieldedFor(Region &region, TypeRange arguments) {
 }
 
 /// The most exact types that hold before the loop and after every turn of it.
-Types carriedTypes(tfl::WhileOp loop) {
+Types carriedTypes(tfl::WhileOp loop, Symbols &symbols) {
   Types carried(loop.getOperandTypes());
   for (Types before; before != carried;) {
     before = carried;
     for (auto [type, next] :
-         llvm::zip(carried, yieldedFor(loop.getBody(), before)))
+         llvm::zip(carried, yieldedFor(loop.getBody(), before, symbols)))
       type = either(type, next);
   }
   return carried;
@@ -164,18 +168,18 @@ Types refinedResults(Operation *op, TypeRange known) {
   return types;
 }
 
-std::optional<Types> inferredTypes(Operation *op) {
+std::optional<Types> inferredTypes(Operation *op, Symbols &symbols) {
   if (auto loop = dyn_cast<tfl::WhileOp>(op))
-    return refinedResults(op, carriedTypes(loop));
+    return refinedResults(op, carriedTypes(loop, symbols));
   if (auto choice = dyn_cast<tfl::IfOp>(op);
       choice && !choice.getElseRegion().empty()) {
-    Types types = yieldedFor(choice.getThenRegion(), {});
+    Types types = yieldedFor(choice.getThenRegion(), {}, symbols);
     for (auto [type, other] :
-         llvm::zip(types, yieldedFor(choice.getElseRegion(), {})))
+         llvm::zip(types, yieldedFor(choice.getElseRegion(), {}, symbols)))
       type = either(type, other);
     return refinedResults(op, types);
   }
-  if (func::FuncOp callee = calleeOf(op))
+  if (func::FuncOp callee = calleeOf(op, symbols))
     return refinedResults(op, callee.getResultTypes());
   if (!isTf(op) && !isTfl(op))
     return std::nullopt;
@@ -184,11 +188,12 @@ std::optional<Types> inferredTypes(Operation *op) {
 }
 
 Outcome inferCarried(tfl::WhileOp loop, RewriterBase &rewriter) {
+  Symbols &symbols = Editor::symbols(rewriter);
   SmallVector<std::pair<Value, Type>> found;
   for (auto [tested, carried, known] :
        llvm::zip(loop.getCond().getArguments(), loop.getBody().getArguments(),
-                 carriedTypes(loop)))
-    if (!typeHolder(tested) && !typeHolder(carried))
+                 carriedTypes(loop, symbols)))
+    if (!typeHolder(tested, symbols) && !typeHolder(carried, symbols))
       for (Value argument : {tested, carried})
         if (Type type = refined(argument.getType(), known);
             type != argument.getType())
@@ -204,7 +209,8 @@ Outcome inferCarried(tfl::WhileOp loop, RewriterBase &rewriter) {
 }
 
 Outcome inferArguments(Operation *op, RewriterBase &rewriter) {
-  func::FuncOp callee = calleeOf(op);
+  Symbols &symbols = Editor::symbols(rewriter);
+  func::FuncOp callee = calleeOf(op, symbols);
   auto addsNothing = [](Type declared, Type known) {
     return refined(declared, known) == declared;
   };
@@ -212,7 +218,7 @@ Outcome inferArguments(Operation *op, RewriterBase &rewriter) {
       llvm::equal(callee.getArgumentTypes(), op->getOperandTypes(),
                   addsNothing))
     return NoMatch();
-  auto calls = lenientCallsOf(callee);
+  auto calls = lenientCallsOf(callee, symbols);
   if (!calls)
     return NoMatch();
   bool changed = false;
@@ -221,7 +227,7 @@ Outcome inferArguments(Operation *op, RewriterBase &rewriter) {
     for (Operation *call : *calls)
       known =
           either(known, call->getOperand(argument.getArgNumber()).getType());
-    if (addsNothing(argument.getType(), known) || typeHolder(argument))
+    if (addsNothing(argument.getType(), known) || typeHolder(argument, symbols))
       continue;
     rewriter.modifyOpInPlace(
         callee, [&] { argument.setType(refined(argument.getType(), known)); });
@@ -237,7 +243,8 @@ Outcome inferArguments(Operation *op, RewriterBase &rewriter) {
 Outcome infer(Operation *op, RewriterBase &rewriter) {
   if (llvm::all_of(op->getResults(), tfl::fixedType))
     return NoMatch();
-  std::optional<Types> types = inferredTypes(op);
+  Symbols &symbols = Editor::symbols(rewriter);
+  std::optional<Types> types = inferredTypes(op, symbols);
   if (!types || llvm::equal(*types, op->getResultTypes()))
     return NoMatch();
   Operation *holder = nullptr;
@@ -245,7 +252,7 @@ Outcome infer(Operation *op, RewriterBase &rewriter) {
   for (auto [result, type] : llvm::zip(op->getResults(), *types)) {
     if (result.getType() == type)
       continue;
-    if (Operation *its = typeHolder(result)) {
+    if (Operation *its = typeHolder(result, symbols)) {
       holder = its;
       type = result.getType();
     } else if (!found) {

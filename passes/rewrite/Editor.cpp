@@ -2,6 +2,7 @@
 
 #include "model/capture/Counting.h"
 #include "model/dialect/common/Constants.h"
+#include "passes/rewrite/Symbols.h"
 
 #include "mlir/Interfaces/SideEffectInterfaces.h"
 
@@ -10,16 +11,22 @@ using namespace mlir;
 namespace irscope {
 
 void absorb(Lineage &heir, const Lineage &from) {
-  heir.sources.push_back(from.id);
-  llvm::append_range(heir.sources, from.sources);
-  llvm::sort(heir.sources);
-  heir.sources.erase(llvm::unique(heir.sources), heir.sources.end());
+  std::vector<uint64_t> all;
+  all.reserve(heir.sources.size() + from.sources.size() + 1);
+  std::ranges::set_union(heir.sources, from.sources, std::back_inserter(all));
+  if (auto place = llvm::lower_bound(all, from.id);
+      place == all.end() || *place != from.id)
+    all.insert(place, from.id);
+  heir.sources = std::move(all);
 }
 
 Editor::Editor(MLIRContext *context, Lineages &lineages, IdSource &ids)
-    : RewriterBase(context), m_lineages(lineages), m_ids(ids) {
+    : RewriterBase(context), m_lineages(lineages), m_ids(ids),
+      m_symbols(std::make_unique<Symbols>()) {
   setListener(this);
 }
+
+Editor::~Editor() = default;
 
 void Editor::noteProducer(Value operand) {
   if (Operation *producer = operand ? operand.getDefiningOp() : nullptr) {
@@ -46,6 +53,7 @@ void Editor::startOpModification(Operation *op) {
 void Editor::finalizeOpModification(Operation *op) {
   if (op == m_editing)
     noteRewiring(std::exchange(m_editing, nullptr));
+  m_symbols->noteEdited(op);
   m_alive.insert(op);
   m_touched.push_back(op);
 }
@@ -74,12 +82,14 @@ void Editor::notifyOperationInserted(Operation *op, InsertPoint previous) {
   notifyOperationModified(op);
   if (previous.isSet())
     return;
-  m_inserted.push_back(op);
+  if (m_insertions.try_emplace(op, m_inserted.size()).second)
+    m_inserted.push_back(op);
   m_maybeUnused.push_back(op);
   m_growth += isCounted(op);
 }
 
 void Editor::notifyOperationModified(Operation *op) {
+  m_symbols->noteEdited(op);
   m_reshaped.insert(op);
   m_alive.insert(op);
   m_touched.push_back(op);
@@ -93,6 +103,7 @@ void Editor::notifyOperationReplaced(Operation *op, ValueRange replacement) {
 void Editor::notifyOperationErased(Operation *op) {
   if (onErase)
     onErase(op);
+  m_symbols->noteErased(op);
   if (m_editing)
     std::ranges::replace_if(
         m_operands, [&](Value was) { return was && was.getDefiningOp() == op; },
@@ -102,14 +113,20 @@ void Editor::notifyOperationErased(Operation *op) {
   m_alive.erase(op);
   m_growth -= isCounted(op);
   // Its address may soon be another op's.
-  std::ranges::replace(m_inserted, op, nullptr);
-  for (Erased &erased : m_erased)
-    if (erased.replacement == op)
-      erased.replacement = nullptr;
+  if (auto found = m_insertions.find(op); found != m_insertions.end()) {
+    m_inserted[found->second] = nullptr;
+    m_insertions.erase(found);
+  }
+  if (m_standIns.erase(op))
+    for (Erased &erased : m_erased)
+      if (erased.replacement == op)
+        erased.replacement = nullptr;
   if (auto found = m_lineages.find(op); found != m_lineages.end()) {
-    if (isCounted(op))
+    if (isCounted(op)) {
       m_erased.push_back(
           {op->getName(), std::move(found->second), m_replacements.lookup(op)});
+      m_standIns.insert(m_erased.back().replacement);
+    }
     m_lineages.erase(found);
   }
   m_replacements.erase(op);
@@ -166,8 +183,7 @@ void Editor::passOnIdentities(Operation *subject) {
     if (subject && !heir)
       absorb(m_lineages[subject], erased.lineage);
     // Ops that were split off an op are made from it.
-    if (erased.replacement &&
-        llvm::is_contained(m_inserted, erased.replacement))
+    if (m_insertions.contains(erased.replacement))
       for (Operation *op : unclaimed)
         absorb(m_lineages[op], erased.lineage);
   }
@@ -175,8 +191,7 @@ void Editor::passOnIdentities(Operation *subject) {
 
 std::vector<Operation *> Editor::finish(Operation *&subject) {
   eraseUnused();
-  bool exists = m_lineages.contains(subject) ||
-                (subject && llvm::is_contained(m_inserted, subject));
+  bool exists = m_lineages.contains(subject) || m_insertions.contains(subject);
   if (!exists || isConstantOp(subject))
     subject = nullptr;
   passOnIdentities(subject);
@@ -191,6 +206,8 @@ std::vector<Operation *> Editor::finish(Operation *&subject) {
   m_reshaped.clear();
   m_alive.clear();
   m_inserted.clear();
+  m_insertions.clear();
+  m_standIns.clear();
   m_touched.clear();
   m_replacements.clear();
   m_erased.clear();

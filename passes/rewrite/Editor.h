@@ -8,6 +8,8 @@
 
 namespace irscope {
 
+class Symbols;
+
 /// Hands out the ids of new ops. They follow from the seed alone, so the same
 /// application makes the same ids on a replay, and whatever else is switched.
 class IdSource {
@@ -35,6 +37,7 @@ void absorb(Lineage &heir, const Lineage &from);
 class Editor : public mlir::RewriterBase, mlir::RewriterBase::Listener {
 public:
   Editor(mlir::MLIRContext *context, Lineages &lineages, IdSource &ids);
+  ~Editor() override;
 
   /// Ends an application: erases the ops that it left unused, and passes on the
   /// identities of all erased ops. Returns the ops that are worth another look.
@@ -45,6 +48,11 @@ public:
   /// that are merely of the same kind. `rewriter` is the one a rewrite got.
   static void startAfresh(mlir::RewriterBase &rewriter) {
     static_cast<Editor &>(rewriter).m_startsAfresh = true;
+  }
+
+  /// They follow the edits. `rewriter` is the one a rewrite got.
+  static Symbols &symbols(mlir::RewriterBase &rewriter) {
+    return *static_cast<Editor &>(rewriter).m_symbols;
   }
 
   /// The counted ops whose identities ended in the last application.
@@ -83,6 +91,7 @@ private:
 
   Lineages &m_lineages;
   IdSource &m_ids;
+  std::unique_ptr<Symbols> m_symbols;
   int m_growth = 0;
   std::vector<uint64_t> m_removed;
   Rewired m_rewired;
@@ -91,7 +100,11 @@ private:
   // lists, which keep the order of events.
   llvm::DenseSet<mlir::Operation *> m_alive;
   std::vector<mlir::Operation *> m_inserted, m_touched, m_maybeUnused;
+  /// Into m_inserted, for the ops that are still there.
+  llvm::DenseMap<mlir::Operation *, size_t> m_insertions;
   llvm::DenseMap<mlir::Operation *, mlir::Operation *> m_replacements;
+  /// The ops that m_erased names as replacements.
+  llvm::DenseSet<mlir::Operation *> m_standIns;
   std::vector<Erased> m_erased;
   Rewired m_rewiring;
   /// Ops of which any operand may have changed.

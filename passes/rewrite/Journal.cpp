@@ -35,6 +35,21 @@ uint64_t resultHash(Value value) {
                             range ? std::hash<double>()(range->max) : 1);
 }
 
+constexpr size_t kManyValues = 64;
+
+/// Its results, or a function's inputs.
+ValueRange valuesOf(Operation *op) {
+  if (op->getNumRegions() == 0 || !isa<FunctionOpInterface>(op))
+    return op->getResults();
+  return op->getRegion(0).getArguments();
+}
+
+unsigned placeOf(Value value) {
+  auto result = dyn_cast<OpResult>(value);
+  return result ? result.getResultNumber()
+                : cast<BlockArgument>(value).getArgNumber();
+}
+
 bool isFunctionExit(Operation *op) {
   return op->hasTrait<OpTrait::ReturnLike>() &&
          isa<FunctionOpInterface>(op->getParentOp());
@@ -51,7 +66,8 @@ uint32_t kindIndex(wire::StepT &step, StringRef kind) {
 
 Journal::Journal(ModuleOp module, const Lineages &lineages, wire::StepT &step,
                  Prints prints)
-    : m_lineages(lineages), m_step(step), m_prints(std::move(prints)) {
+    : m_lineages(lineages), m_step(step), m_prints(std::move(prints.ops)),
+      m_resultHashes(std::move(prints.results)) {
   if (!m_prints.empty())
     return;
   m_prints.reserve(lineages.size());
@@ -83,16 +99,38 @@ Journal::Print::Operand Journal::printOf(Value operand) const {
           producer ? cast<OpResult>(operand).getResultNumber() : 0};
 }
 
-Journal::Print Journal::headOf(Operation *op) {
-  Print print{
-      op->getName().getStringRef(),
-      llvm::hash_combine(op->getRawDictionaryAttrs(), op->hashProperties())};
-  for (Value result : op->getResults())
-    print.results = llvm::hash_combine(print.results, resultHash(result));
-  return print;
+ValueRange Journal::suspectValuesOf(Operation *op) const {
+  auto few = m_sources.find(op);
+  return few == m_sources.end() ? valuesOf(op) : ValueRange(few->second);
 }
 
-void Journal::forEachPrint(Operation *op, Visit visit) const {
+uint64_t Journal::hashResults(Operation *op) {
+  uint64_t hash = 0;
+  if (op->getNumResults() <= kManyValues) {
+    for (Value result : op->getResults())
+      hash = llvm::hash_combine(hash, resultHash(result));
+    return hash;
+  }
+  // A sum, so that one part can be replaced.
+  uint64_t key = Hash().add(idOf(op)).add(op->getNumResults());
+  auto sum = m_resultHashes.find(key);
+  bool isKnown = sum != m_resultHashes.end();
+  hash = isKnown ? sum->second : 0;
+  for (Value result : isKnown ? suspectValuesOf(op) : valuesOf(op)) {
+    uint64_t place = Hash().add(key).add(placeOf(result));
+    uint64_t part = llvm::hash_combine(placeOf(result), resultHash(result));
+    hash += part - std::exchange(m_resultHashes[place], part);
+  }
+  return m_resultHashes[key] = hash;
+}
+
+Journal::Print Journal::headOf(Operation *op) {
+  return {op->getName().getStringRef(),
+          llvm::hash_combine(op->getRawDictionaryAttrs(), op->hashProperties()),
+          hashResults(op)};
+}
+
+void Journal::forEachPrint(Operation *op, Visit visit) {
   if (isCounted(op)) {
     Print print = headOf(op);
     for (Value operand : op->getOperands())
@@ -104,9 +142,8 @@ void Journal::forEachPrint(Operation *op, Visit visit) const {
         print.operands.push_back(read);
     visit(idOf(op), std::move(print));
   } else if (isa<FunctionOpInterface>(op)) {
-    if (Region &body = op->getRegion(0); !body.empty())
-      for (BlockArgument argument : body.getArguments())
-        visit(idOf(argument), {"input", 0, resultHash(argument)});
+    for (Value input : suspectValuesOf(op))
+      visit(idOf(cast<BlockArgument>(input)), {"input", 0, resultHash(input)});
   } else if (isFunctionExit(op)) {
     uint64_t graph = graphId(idOf(op->getParentOp()), 0);
     for (auto [index, operand] : llvm::enumerate(op->getOperands()))
@@ -146,14 +183,16 @@ bool Journal::record(uint64_t id, const Print &was, const Print &now,
 }
 
 bool Journal::compare(uint64_t id, Print now) {
-  Print was = std::exchange(m_prints[id], now);
+  Print &was = m_prints[id];
   uint32_t operands = 0;
   for (size_t i = 0; i < std::max(was.operands.size(), now.operands.size());
        ++i)
     if (i >= was.operands.size() || i >= now.operands.size() ||
         !isSame(was.operands[i], now.operands[i]))
       operands |= wire::operandBit(i);
-  return record(id, was, now, operands);
+  bool spreads = record(id, was, now, operands);
+  was = std::move(now);
+  return spreads;
 }
 
 bool Journal::compareSome(Operation *op, ArrayRef<unsigned> indices) {
@@ -178,7 +217,7 @@ bool Journal::compareSome(Operation *op, ArrayRef<unsigned> indices) {
 }
 
 /// A range may have come to, or gone from, what an op reads.
-void Journal::suspectSource(OpOperand &use, Suspects &suspects) const {
+void Journal::suspectSource(OpOperand &use, Suspects &suspects) {
   Operation *reader = use.getOwner();
   Value source = beforeRanges(use.get());
   Operation *producer = source.getDefiningOp();
@@ -194,9 +233,17 @@ void Journal::suspectSource(OpOperand &use, Suspects &suspects) const {
          region && region != source.getParentRegion();
          region = region->getParentRegion())
       suspects.insert(region->getParentOp());
-  if (!producer || isCounted(producer))
-    suspects.insert(producer ? producer
-                             : source.getParentRegion()->getParentOp());
+  if (producer && !isCounted(producer))
+    return;
+  Operation *owner =
+      producer ? producer : source.getParentRegion()->getParentOp();
+  suspects.insert(owner);
+  if (ValueRange all = valuesOf(owner); all.size() > kManyValues) {
+    SmallVector<Value> &few = m_sources[owner];
+    // It may be the argument of another block.
+    if (placeOf(source) < all.size() && all[placeOf(source)] == source)
+      few.push_back(source);
+  }
 }
 
 void Journal::note(uint32_t rewrite, ArrayRef<Operation *> touched,
@@ -227,6 +274,15 @@ void Journal::note(uint32_t rewrite, ArrayRef<Operation *> touched,
     whole.insert(op);
     for (OpOperand &use : op->getOpOperands())
       suspectSource(use, suspects);
+  }
+
+  for (Operation *op : whole)
+    m_sources.erase(op);
+  for (Operation *op : touched)
+    m_sources.erase(op);
+  for (auto &[op, few] : m_sources) {
+    std::ranges::sort(few, {}, placeOf);
+    few.erase(llvm::unique(few), few.end());
   }
 
   auto isPartial = [&](Operation *op) {
@@ -262,12 +318,10 @@ void Journal::note(uint32_t rewrite, ArrayRef<Operation *> touched,
       forEachPrint(op, [&](uint64_t id, Print print) {
         spreads |= compare(id, std::move(print));
       });
-    if (!spreads)
-      continue;
-    suspectReaders(op->getResults());
-    if (isa<FunctionOpInterface>(op))
-      suspectReaders(op->getRegion(0).getArguments());
+    if (spreads)
+      suspectReaders(suspectValuesOf(op));
   }
+  m_sources.clear();
   for (uint64_t id : removed)
     if (auto gone = m_prints.extract(id)) {
       uint32_t kind = kindIndex(m_step, gone.mapped().kind);

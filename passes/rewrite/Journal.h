@@ -24,12 +24,18 @@ public:
     uint64_t attributes = 0, results = 0;
     llvm::SmallVector<Operand, 3> operands;
   };
-  using Prints = std::unordered_map<uint64_t, Print>;
+  struct Prints {
+    std::unordered_map<uint64_t, Print> ops;
+    /// Of ops with very many results: the hash of each, and of them all.
+    llvm::DenseMap<uint64_t, uint64_t> results;
+  };
 
   /// Events go into `step`. `prints` are the module's, or else empty.
   Journal(mlir::ModuleOp module, const Lineages &lineages, wire::StepT &step,
           Prints prints);
-  Prints takePrints() && { return std::move(m_prints); }
+  Prints takePrints() && {
+    return {std::move(m_prints), std::move(m_resultHashes)};
+  }
 
   void note(uint32_t rewrite, llvm::ArrayRef<mlir::Operation *> touched,
             llvm::ArrayRef<uint64_t> removed, uint64_t heir,
@@ -42,10 +48,13 @@ private:
   uint64_t idOf(mlir::Operation *op) const;
   uint64_t idOf(mlir::BlockArgument argument) const;
   Print::Operand printOf(mlir::Value operand) const;
+  /// Of an op's results, or of a function's inputs, those that may differ.
+  mlir::ValueRange suspectValuesOf(mlir::Operation *op) const;
+  uint64_t hashResults(mlir::Operation *op);
   /// Without its operands.
-  static Print headOf(mlir::Operation *op);
+  Print headOf(mlir::Operation *op);
   /// A function has a print for each input, and its return one for each output.
-  void forEachPrint(mlir::Operation *op, Visit visit) const;
+  void forEachPrint(mlir::Operation *op, Visit visit);
   /// Where a value comes from, looking through ops that came or went; 0 for a
   /// constant.
   uint64_t rootOf(uint64_t producer) const;
@@ -56,14 +65,18 @@ private:
   bool compare(uint64_t id, Print now);
   /// For a wide op whose other operands are as they were.
   bool compareSome(mlir::Operation *op, llvm::ArrayRef<unsigned> indices);
-  void suspectSource(mlir::OpOperand &use, Suspects &suspects) const;
+  void suspectSource(mlir::OpOperand &use, Suspects &suspects);
 
   const Lineages &m_lineages;
   wire::StepT &m_step;
-  Prints m_prints;
+  std::unordered_map<uint64_t, Print> m_prints;
+  llvm::DenseMap<uint64_t, uint64_t> m_resultHashes;
   // Of the rewrite in hand.
   uint32_t m_rewrite = 0;
   llvm::DenseMap<uint64_t, Print> m_cameOrWent;
+  /// For ops with very many results or inputs, which are suspect only because
+  /// of these few.
+  llvm::DenseMap<mlir::Operation *, llvm::SmallVector<mlir::Value>> m_sources;
 };
 
 } // namespace irscope

@@ -4,6 +4,7 @@
 #include "model/dialect/common/Constants.h"
 #include "model/dialect/common/Names.h"
 #include "passes/rewrite/Site.h"
+#include "passes/rewrite/Symbols.h"
 
 #include "mlir/IR/Iterators.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
@@ -15,6 +16,9 @@ namespace {
 
 /// Rewrites that undo each other would otherwise run until memory ends.
 constexpr size_t kMostRewritesPerOp = 100;
+/// Rules that have not settled by now are creeping along a chain, such as one
+/// of calls, by a link in each sweep.
+constexpr unsigned kMostPlainSweeps = 32;
 
 } // namespace
 
@@ -36,12 +40,14 @@ PassRun::PassRun(ModuleOp module, Lineages &lineages, RunSettings settings)
       m_survey(m_settings.survey ? std::exchange(*m_settings.survey, {})
                                  : std::nullopt),
       m_initialOps(m_survey ? m_survey->ops : countOps(module)) {
+  if (m_survey)
+    m_roster = std::move(m_survey->roster);
   m_editor.onErase = [this](Operation *op) {
     m_refusals.erase(op);
-    if (auto found = m_scheduled.find(op); found != m_scheduled.end()) {
-      m_worklist[found->second] = nullptr;
-      m_scheduled.erase(found);
-    }
+    m_worklist.remove(op);
+    m_roster.reset();
+    if (m_at == decltype(m_at)(op))
+      m_at = idOf(op);
   };
 }
 
@@ -78,14 +84,16 @@ Outcome PassRun::skip(StringRef rewrite, Operation *at,
 
 bool PassRun::step(StringRef rewrite, Operation *at,
                    function_ref<Outcome(RewriterBase &)> change) {
-  if (finished() || m_settings.disabled.contains(rewrite))
+  if (finished() ||
+      (!m_settings.disabled.empty() && m_settings.disabled.contains(rewrite)))
     return false;
   if (auto earlier = m_refusals.find(at); earlier != m_refusals.end())
     std::erase_if(earlier->second, [&](const wire::RefusalT &refusal) {
       return refusal.rewrite == rewrite;
     });
-  uint64_t atId = idOf(at);
-  // Nearly every try is no match, and needs no key.
+  // Nearly every try is no match, and needs neither an id nor a key.
+  m_at = at;
+  uint64_t atId = m_isPlainCode || !m_settings.skips.empty() ? idOf(at) : 0;
   auto turns = [&]() -> unsigned & {
     return m_turns[siteKey(rewrite, atId, 0)];
   };
@@ -98,6 +106,11 @@ bool PassRun::step(StringRef rewrite, Operation *at,
   Outcome outcome = skipped == m_settings.skips.end()
                         ? change(m_editor)
                         : skip(rewrite, at, skipped->second);
+  if (!m_isPlainCode && std::holds_alternative<NoMatch>(outcome))
+    return false;
+  if (!m_isPlainCode)
+    atId = std::holds_alternative<uint64_t>(m_at) ? std::get<uint64_t>(m_at)
+                                                  : idOf(at);
   if (auto *refused = std::get_if<Refused>(&outcome))
     m_refusals[at].push_back({.rewrite = rewrite.str(),
                               .op = atId,
@@ -113,8 +126,14 @@ bool PassRun::step(StringRef rewrite, Operation *at,
       IdSource(Hash().add(m_settings.step).add(siteKey(rewrite, atId, turn)));
   Operation *subject = done->subject;
   std::vector<Operation *> changed = m_editor.finish(subject);
-  for (Operation *touched : llvm::reverse(changed))
-    schedule(touched);
+  m_roster.reset();
+  if (!m_isPlainCode) {
+    if (m_sweeps > kMostPlainSweeps)
+      for (Operation *touched : changed)
+        scheduleDependents(touched);
+    for (Operation *touched : llvm::reverse(changed))
+      schedule(touched);
+  }
   // A calibration range is shown on the op before it.
   if (subject && !isCounted(subject) && subject->getNumOperands() == 1)
     subject = subject->getOperand(0).getDefiningOp();
@@ -142,10 +161,35 @@ Recorder::Numbers PassRun::job(Compute compute) {
   return compute([](size_t, size_t) {});
 }
 
+const Roster &PassRun::roster() {
+  if (!m_roster) {
+    std::vector<Roster::Entry> &entries = m_roster.emplace().entries;
+    m_module.getBodyRegion().walk<WalkOrder::PreOrder, ReverseIterator>(
+        [&](Operation *op) {
+          if (!isConstantOp(op))
+            entries.push_back({op, op->getName(), op->use_empty()});
+        });
+  }
+  return *m_roster;
+}
+
 void PassRun::schedule(Operation *op) {
-  if (!isConstantOp(op) &&
-      m_scheduled.try_emplace(op, m_worklist.size()).second)
-    m_worklist.push_back(op);
+  if (!isConstantOp(op))
+    m_worklist.push(op);
+}
+
+/// Its readers; of a function, its callers and what reads its arguments.
+void PassRun::scheduleDependents(Operation *op) {
+  for (Operation *reader : op->getUsers())
+    schedule(reader);
+  if (!isa<FunctionOpInterface>(op))
+    return;
+  if (auto uses = Editor::symbols(m_editor).usesOf(op))
+    for (const SymbolTable::SymbolUse &use : *uses)
+      schedule(use.getUser());
+  for (Value argument : op->getRegion(0).getArguments())
+    for (Operation *reader : argument.getUsers())
+      schedule(reader);
 }
 
 LogicalResult PassRun::applyRules(const std::vector<Rewrite> &rewrites) {
@@ -179,22 +223,17 @@ LogicalResult PassRun::applyRules(const std::vector<Rewrite> &rewrites) {
   };
 
   size_t limit = m_applied.size() + kMostRewritesPerOp * (m_initialOps + 10);
+  m_sweeps = 0;
   for (size_t before = SIZE_MAX; before != m_applied.size() && !finished();) {
     before = m_applied.size();
-    m_worklist.clear();
-    m_scheduled.clear();
-    m_module.getBodyRegion().walk<WalkOrder::PreOrder, ReverseIterator>(
-        [&](Operation *op) {
-          // In most passes, remove-unused is all that most ops could match.
-          if (op->use_empty() || candidatesFor(op->getName()).size() > 1)
-            schedule(op);
-        });
-    while (!m_worklist.empty() && !finished()) {
-      Operation *op = m_worklist.back();
-      m_worklist.pop_back();
-      if (!op)
-        continue;
-      m_scheduled.erase(op);
+    ++m_sweeps;
+    std::vector<Operation *> ops;
+    // In most passes, remove-unused is all that most ops could match.
+    for (auto [op, kind, isUnused] : roster().entries)
+      if (isUnused || candidatesFor(kind).size() > 1)
+        ops.push_back(op);
+    m_worklist = Worklist(std::move(ops));
+    while (Operation *op = finished() ? nullptr : m_worklist.pop()) {
       for (ArrayRef<Candidate> rest = candidatesFor(op->getName());
            !rest.empty();) {
         ArrayRef<Candidate> rules = rest.take_while(
@@ -233,9 +272,14 @@ LogicalResult PassRun::run(const std::vector<Phase> &phases) {
     if (!finished() && failed(phase.run ? phase.run(m_module, *this)
                                         : applyRules(phase.rewrites)))
       return failure();
+    // Plain code may also tidy up between its steps.
+    if (m_isPlainCode && changed())
+      m_roster.reset();
+    Editor::symbols(m_editor).forget();
   }
   if (m_settings.survey && m_journal && !changed())
-    *m_settings.survey = {m_initialOps, std::move(*m_journal).takePrints()};
+    *m_settings.survey = {m_initialOps, std::move(*m_journal).takePrints(),
+                          std::move(m_roster)};
   return success();
 }
 

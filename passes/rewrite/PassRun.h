@@ -5,16 +5,29 @@
 #include "passes/rewrite/Journal.h"
 #include "passes/rewrite/PassSpec.h"
 #include "passes/rewrite/Recorder.h"
+#include "passes/rewrite/Worklist.h"
 
 #include "llvm/ADT/StringSet.h"
 
 namespace irscope {
+
+/// The ops that are no constants, last first. Reading it is many times faster
+/// than walking a large module.
+struct Roster {
+  struct Entry {
+    mlir::Operation *op;
+    mlir::OperationName kind;
+    bool isUnused;
+  };
+  std::vector<Entry> entries;
+};
 
 /// What a pass works out about the whole module before it starts. Most passes
 /// change nothing, and then the next one can start from the same.
 struct Survey {
   unsigned ops = 0;
   Journal::Prints prints;
+  std::optional<Roster> roster;
 };
 
 struct RunSettings {
@@ -74,7 +87,9 @@ private:
                const std::string &site);
   std::string siteText(llvm::StringRef rewrite, uint64_t op,
                        unsigned turn) const;
+  const Roster &roster();
   void schedule(mlir::Operation *op);
+  void scheduleDependents(mlir::Operation *op);
 
   mlir::ModuleOp m_module;
   Lineages &m_lineages;
@@ -92,9 +107,13 @@ private:
   std::vector<wire::RewriteT> m_applied;
   llvm::DenseMap<mlir::Operation *, std::vector<wire::RefusalT>> m_refusals;
 
-  /// A stack, whose entries count only while their op is in m_scheduled.
-  std::vector<mlir::Operation *> m_worklist;
-  llvm::DenseMap<mlir::Operation *, size_t> m_scheduled;
+  /// Absent once the module has changed.
+  std::optional<Roster> m_roster;
+  Worklist m_worklist;
+  /// How often the rules in hand have been tried on the whole module.
+  unsigned m_sweeps = 0;
+  /// The op that a rewrite is being tried at; once that is erased, its id.
+  std::variant<uint64_t, mlir::Operation *> m_at;
 };
 
 /// The rewrite that every phase of rules starts with.

@@ -14,6 +14,39 @@
 using namespace mlir;
 
 namespace irscope {
+namespace {
+
+/// Differs once anything in the module is another object. MLIR's own
+/// OperationFingerPrint covers the same, with SHA-1, which takes much longer.
+uint64_t footprintOf(ModuleOp module) {
+  Hash hash;
+  auto add = [&](const void *part) {
+    hash.add(reinterpret_cast<uintptr_t>(part));
+  };
+  module->walk([&](Operation *op) {
+    add(op);
+    add(op->getBlock());
+    add(op->getName().getAsOpaquePointer());
+    add(op->getRawDictionaryAttrs().getAsOpaquePointer());
+    add(op->getLoc().getAsOpaquePointer());
+    hash.add(size_t(op->hashProperties()));
+    for (Region &region : op->getRegions())
+      for (Block &block : region) {
+        add(&block);
+        for (Value argument : block.getArguments())
+          add(argument.getAsOpaquePointer());
+      }
+    for (Value operand : op->getOperands())
+      add(operand.getAsOpaquePointer());
+    for (Block *successor : op->getSuccessors())
+      add(successor);
+    for (Type type : op->getResultTypes())
+      add(type.getAsOpaquePointer());
+  });
+  return hash;
+}
+
+} // namespace
 
 uint64_t recipeOf(const PlannedPass &pass) {
   Hash hash = Hash().add(pass.written.text()).add(pass.dataStamp);
@@ -74,14 +107,14 @@ LogicalResult Runner::runOurs(Draft &draft, Checkpoint &into,
 
 LogicalResult Runner::runUpstream(Draft &draft, Checkpoint &into) {
   ModuleOp module = *draft.module;
-  OperationFingerPrint before(module);
+  uint64_t before = footprintOf(module);
   std::unique_ptr<Follower> follower =
       isTraced() ? std::make_unique<PatternRecorder>(draft, m_step, into.step)
                  : std::make_unique<Follower>(draft, m_step);
   if (failed(runRegistered(m_pass.written, module)))
     return failure();
   follower->finish();
-  into.step.changed = OperationFingerPrint(module) != before;
+  into.step.changed = footprintOf(module) != before;
   if (!into.step.changed) {
     into.step.rewrites.clear();
     into.step.events.clear();
