@@ -1,18 +1,13 @@
 #include "model/tensor/Convert.h"
 
-#include "model/tensor/Visit.h"
+#include "model/tensor/Chunks.h"
 
 #include <algorithm>
 #include <cmath>
-#include <functional>
 #include <limits>
 
 namespace irscope {
 namespace {
-
-/// Conversions pass through a wide type, a chunk at a time, so that they need
-/// no loop for each pair of types.
-constexpr int64_t kChunk = 1024;
 
 template <class To, class From> To convert(From value) {
   if constexpr (std::is_same_v<To, BFloat16>)
@@ -30,35 +25,19 @@ template <class To, class From> To convert(From value) {
   }
 }
 
-/// Fills `to` with the elements of `from` after `change`, if there is one.
 template <class Wide>
-void transcribe(const Tensor &from, Tensor &to,
-                const std::function<void(std::span<Wide>)> &change = {}) {
-  Wide buffer[kChunk];
-  for (int64_t first = 0; first < from.size(); first += kChunk) {
-    std::span chunk(buffer, std::min(kChunk, from.size() - first));
-    visitReal(from.dtype(), [&]<class T> {
-      const T *source = from.values<T>().data() + first;
-      for (Wide &value : chunk)
-        value = Wide(*source++);
-    });
-    if (change)
-      change(chunk);
-    visitReal(to.dtype(), [&]<class T> {
-      T *target = to.mutableValues<T>().data() + first;
-      for (Wide value : chunk)
-        *target++ = convert<T>(value);
-    });
-  }
+void writeChunk(Tensor &to, int64_t first, std::span<Wide> chunk) {
+  visitReal(to.dtype(), [&]<class T> {
+    T *target = to.mutableValues<T>().data() + first;
+    for (Wide value : chunk)
+      *target++ = convert<T>(value);
+  });
 }
 
-/// How many neighbouring elements share a scale.
-int64_t runLength(const Quantization &quantization, const Shape &shape) {
-  if (quantization.scales.size() == 1)
-    return std::max<int64_t>(elementCount(shape), 1);
-  if (quantization.blockSize)
-    return quantization.blockSize;
-  return elementCount(std::span(shape).subspan(quantization.axis + 1));
+template <class Wide> void transcribe(const Tensor &from, Tensor &to) {
+  forEachChunk<Wide>(from, [&](int64_t first, std::span<Wide> chunk) {
+    writeChunk(to, first, chunk);
+  });
 }
 
 /// Applies `formula(value, scale, zeroPoint)` to each element.
@@ -67,26 +46,11 @@ Tensor mapQuantized(const Tensor &from, DType dtype,
                     const Quantization &quantization, Formula formula) {
   checkQuantization(quantization, from.shape());
   Tensor to = Tensor::allocate(dtype, from.shape());
-  int64_t run = runLength(quantization, from.shape());
-  int64_t left = run;
-  size_t channel = 0;
-  auto change = [&](std::span<double> chunk) {
-    while (!chunk.empty()) {
-      int64_t count = std::min<int64_t>(left, chunk.size());
-      double scale = quantization.scales[channel];
-      auto zeroPoint = double(quantization.zeroPoints[channel]);
-      for (double &value : chunk.first(count))
-        value = formula(value, scale, zeroPoint);
-      chunk = chunk.subspan(count);
-      left -= count;
-      if (left == 0) {
-        left = run;
-        if (++channel == quantization.scales.size())
-          channel = 0;
-      }
-    }
-  };
-  transcribe<double>(from, to, change);
+  ScaleCursor scales(quantization, from.shape());
+  forEachChunk<double>(from, [&](int64_t first, std::span<double> chunk) {
+    scales.map(chunk, formula);
+    writeChunk(to, first, chunk);
+  });
   return to;
 }
 
@@ -96,7 +60,7 @@ Tensor quantizeIn(const Tensor &real, DType storage,
   auto low = double(quantization.storageMin);
   auto high = double(quantization.storageMax);
   auto formula = [=](double value, double scale, double zeroPoint) {
-    double steps = std::round(Real(value) / Real(scale));
+    double steps = roundedAwayFromZero(Real(value) / Real(scale));
     return std::min(std::max((steps == steps ? steps : 0) + zeroPoint, low),
                     high);
   };
@@ -138,9 +102,7 @@ Tensor realValues(const Tensor &tensor) {
   if (!tensor.quantization())
     return cast(tensor, DType::F32);
   return mapQuantized(tensor, DType::F32, *tensor.quantization(),
-                      [](double value, double scale, double zeroPoint) {
-                        return scale * (value - zeroPoint);
-                      });
+                      kDequantizing);
 }
 
 Tensor quantize(const Tensor &real, DType storage,

@@ -1,6 +1,6 @@
 #include "passes/inspect/Elements.h"
 
-#include "model/tensor/Convert.h"
+#include "model/tensor/Chunks.h"
 
 #include <cstring>
 
@@ -70,9 +70,10 @@ std::vector<double> Elements::at(std::span<const int64_t> elements) const {
 }
 
 std::vector<double> Elements::widen(const void *data, int64_t count) const {
-  Tensor wide = cast(Tensor::view(m_tensor.dtype(), {count}, data), DType::F64);
-  std::span<const double> values = wide.values<double>();
-  return {values.begin(), values.end()};
+  std::vector<double> values(count);
+  readChunk(Tensor::view(m_tensor.dtype(), {count}, data), 0,
+            std::span(values));
+  return values;
 }
 
 double Elements::real(double stored, int64_t channel) const {

@@ -1,6 +1,6 @@
 #include "passes/inspect/QuantFigures.h"
 
-#include "model/tensor/Visit.h"
+#include "model/tensor/Chunks.h"
 
 #include <bit>
 #include <cmath>
@@ -43,7 +43,7 @@ void forEachElement(const Tensor &quantized, const Tensor &twin, Visit visit) {
         element.twin = real[i];
         element.level =
             element.zeroPoint +
-            (real[i] == 0 ? 0 : std::round(real[i] / element.scale));
+            (real[i] == 0 ? 0 : roundedAwayFromZero(real[i] / element.scale));
       }
       visit(element);
     }
@@ -84,8 +84,11 @@ public:
     m_highest = std::max(m_highest, stored);
     m_saturated +=
         (stored <= m_min || stored >= m_max) && stored != element.zeroPoint;
+    // Reading is cheaper than writing, and nearly every level has been seen.
     if (!m_seen.empty())
-      m_seen[int(std::clamp(stored, m_min, m_max) - m_min)] = true;
+      if (auto seen = m_seen[int(std::clamp(stored, m_min, m_max) - m_min)];
+          !seen)
+        seen = true;
     if (!hasTwin)
       return;
     double clamped = std::clamp(element.level, m_min, m_max);

@@ -34,7 +34,10 @@ wire::HistogramT binsFor(double min, double max, double unit) {
 } // namespace
 
 int64_t FineBins::binOf(double value) const {
-  return std::floor(value / m_width + (m_spacing > 0 ? kEdgeSlack : 0));
+  // Without SSE4, std::floor is a call.
+  double place = value / m_width + (m_spacing > 0 ? kEdgeSlack : 0);
+  auto bin = int64_t(place);
+  return bin - (double(bin) > place);
 }
 
 void FineBins::cover(double min, double max) {
@@ -58,8 +61,9 @@ void FineBins::cover(double min, double max) {
 
 void FineBins::add(std::span<const double> values, double min, double max) {
   cover(min, max);
+  int64_t *counts = m_counts.data(), first = m_first;
   for (double value : values)
-    ++m_counts[binOf(value) - m_first];
+    ++counts[binOf(value) - first];
 }
 
 void FineBins::countInto(wire::HistogramT &histogram) const {
@@ -125,20 +129,6 @@ DistributionSum::result(const DistributionSum &other) const {
               std::max(m_bins.width(), other.m_bins.width())));
   m_bins.countInto(*result.histogram);
   return result;
-}
-
-void ErrorSum::add(double reference, double value) {
-  double error = std::abs(value - reference);
-  if (!std::isfinite(error)) {
-    m_changed +=
-        value != reference && !(std::isnan(value) && std::isnan(reference));
-    return;
-  }
-  ++m_count;
-  m_changed += error != 0;
-  m_signal += reference * reference;
-  m_noise += error * error;
-  m_largest = std::max(m_largest, error);
 }
 
 wire::DifferenceT ErrorSum::result() const {

@@ -52,7 +52,19 @@ private:
 /// Sums how far values lie from their references.
 class ErrorSum {
 public:
-  void add(double reference, double value);
+  void add(double reference, double value) {
+    double error = std::abs(value - reference);
+    if (!std::isfinite(error)) {
+      m_changed +=
+          value != reference && !(std::isnan(value) && std::isnan(reference));
+      return;
+    }
+    ++m_count;
+    m_changed += error != 0;
+    m_signal += reference * reference;
+    m_noise += error * error;
+    m_largest = std::max(m_largest, error);
+  }
   /// The two must be equally long.
   void add(const Elements &references, const Elements &values);
   wire::DifferenceT result() const;

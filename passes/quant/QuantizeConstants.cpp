@@ -1,4 +1,5 @@
 #include "model/dialect/common/Constants.h"
+#include "model/tensor/Chunks.h"
 #include "model/tensor/Convert.h"
 #include "passes/fold/ConstantValues.h"
 #include "passes/quant/Casts.h"
@@ -33,11 +34,21 @@ Outcome keepConstantFloat(tfl::DequantizeOp dequantize,
 }
 
 double largestError(const Tensor &real, const Tensor &integers) {
-  Tensor rounded = realValues(integers);
-  float largest = 0;
-  for (auto [a, b] : llvm::zip(real.values<float>(), rounded.values<float>()))
-    largest = std::max(largest, std::abs(a - b));
-  return largest;
+  ScaleCursor scales(*integers.quantization(), integers.shape());
+  const float *originals = real.values<float>().data();
+  // The bits of sizes are in the sizes' order, and the greatest of integers is
+  // found with vectors.
+  int32_t largest = 0;
+  forEachChunk<double>(integers, [&](int64_t first, std::span<double> chunk) {
+    scales.map(chunk, kDequantizing);
+    int32_t most = largest;
+    for (size_t i = 0; i < chunk.size(); ++i) {
+      float error = std::abs(originals[first + i] - float(chunk[i]));
+      most = std::max(most, error > 0 ? std::bit_cast<int32_t>(error) : 0);
+    }
+    largest = most;
+  });
+  return std::bit_cast<float>(largest);
 }
 
 /// quantize(c)  ->  the integers
