@@ -165,19 +165,24 @@ void Blame::addActivations() {
 }
 
 void Blame::addWeights() {
+  Interpreter::Originals rounded;
   for (const RoundedWeights &weights : m_weights) {
     Suspect suspect{.kind = Suspect::Weights, .weights = &weights};
     for (const RoundedWeights::Constant &constant : weights.constants) {
       if (!constant.original)
         continue;
       Rounding rounding(channelAxisOf(weights, constant));
-      rounding.error.add(constant.original, constant.rounded());
+      Tensor numbers = constant.rounded();
+      rounding.error.add(constant.original, numbers);
+      if (constant.value == uncast(constant.value))
+        rounded[constant.value] = numbers;
       m_roundings[constant.value] = std::move(rounding);
       suspect.tensors.push_back(constant.value);
     }
     if (!suspect.tensors.empty())
       m_suspects.push_back(std::move(suspect));
   }
+  m_roundedTwin.emplace(m_duet.later().function, rounded);
 }
 
 Interpreter::Changes Blame::faultOf(const Suspect &suspect) const {
@@ -196,8 +201,7 @@ Interpreter::Changes Blame::faultOf(const Suspect &suspect) const {
   return fault;
 }
 
-LocalErrors Blame::arithmeticErrors(const Duet::Inputs &inputs,
-                                    const Bench::Start &start) const {
+LocalErrors Blame::arithmeticErrors(const Duet::Inputs &inputs) const {
   Tensors actual;
   const Side &later = m_duet.later();
   later.run(inputs.later, [&](Value value, const Tensor &tensor) {
@@ -205,11 +209,20 @@ LocalErrors Blame::arithmeticErrors(const Duet::Inputs &inputs,
         !inspection::isWeight(value))
       actual[value] = tensor;
   });
+  // These are rounded by casts, which the twin passes over.
   Interpreter::Changes rounded;
   for (const RoundedWeights &weights : m_weights)
-    rounded.insert_range(
-        faultOf({.kind = Suspect::Weights, .weights = &weights}));
-  return m_twinBench->localErrors(start, actual, std::move(rounded), true);
+    for (const RoundedWeights::Constant &constant : weights.constants)
+      if (constant.original && constant.value != uncast(constant.value))
+        rounded[constant.value] = [&](const Tensor &) {
+          return constant.rounded();
+        };
+  auto trace = llvm::expectedToOptional(m_roundedTwin->trace(inputs.real));
+  if (!trace)
+    return {};
+  return Bench(*m_roundedTwin, {})
+      .localErrors({std::move(*trace), Tensors()}, actual, std::move(rounded),
+                   true);
 }
 
 LocalErrors Blame::differences(const Duet::Inputs &inputs,
@@ -266,8 +279,7 @@ Blame::Findings Blame::examine(size_t sample) const {
     else
       rounding.error.add(tensor, grid ? roundedTo(tensor, *grid) : tensor);
   }));
-  findings.arithmetic =
-      arithmeticErrors(inputs, m_twinBench->start(inputs.real));
+  findings.arithmetic = arithmeticErrors(inputs);
   return findings;
 }
 
@@ -321,13 +333,16 @@ void Blame::choose(size_t most) {
   for (const Verdict &verdict : ranking())
     if (m_chosen.size() < most)
       m_chosen.push_back(verdict.suspect - m_suspects.data());
+  if (!isChosen(Suspect::Arithmetic))
+    m_roundedTwin.reset();
+}
+
+bool Blame::isChosen(Suspect::Kind kind) const {
+  return llvm::any_of(
+      m_chosen, [&](size_t index) { return m_suspects[index].kind == kind; });
 }
 
 void Blame::tryOn(size_t sample) {
-  auto isChosen = [&](Suspect::Kind kind) {
-    return llvm::any_of(
-        m_chosen, [&](size_t index) { return m_suspects[index].kind == kind; });
-  };
   Duet::Inputs inputs = m_duet.inputsAt(sample);
   Bench::Start inTwin, inEarlier;
   LocalErrors arithmetic, differing;
@@ -336,7 +351,7 @@ void Blame::tryOn(size_t sample) {
     m_twinBench->count(inTwin);
   }
   if (isChosen(Suspect::Arithmetic))
-    arithmetic = arithmeticErrors(inputs, inTwin);
+    arithmetic = arithmeticErrors(inputs);
   if (Bench::Effect residual; isChosen(Suspect::Difference)) {
     inEarlier = m_earlierBench->start(inputs.earlier);
     m_earlierBench->count(inEarlier);

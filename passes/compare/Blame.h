@@ -50,7 +50,7 @@ public:
 
   /// Measures each suspect where it is, which gives a rough ranking.
   void survey(llvm::ArrayRef<size_t> samples);
-  /// Picks those to be tried, by that ranking.
+  /// Picks those to be tried, by that ranking. No survey may follow.
   void choose(size_t most);
   void tryOn(size_t sample);
 
@@ -82,10 +82,10 @@ private:
   void absorb(const Findings &findings);
   void noteLocal(Suspect::Kind kind, mlir::Value value,
                  const LocalError &error);
-  LocalErrors arithmeticErrors(const Duet::Inputs &inputs,
-                               const Bench::Start &start) const;
+  LocalErrors arithmeticErrors(const Duet::Inputs &inputs) const;
   LocalErrors differences(const Duet::Inputs &inputs,
                           Bench::Effect &residual) const;
+  bool isChosen(Suspect::Kind kind) const;
   double residualNoise() const;
   Interpreter::Changes faultOf(const Suspect &suspect) const;
   double noiseOf(const Suspect &suspect) const;
@@ -97,6 +97,8 @@ private:
   /// Absent unless the later state is rounded, and the earlier computes in
   /// float.
   std::optional<Interpreter> m_twin;
+  /// The twin with its weights rounded, while arithmetic errors are wanted.
+  std::optional<Interpreter> m_roundedTwin;
   std::optional<Bench> m_twinBench, m_earlierBench;
   std::string m_twinFailure;
   bool m_areBothRounded = false;
