@@ -8,6 +8,7 @@
 #include "ui/style/TextLine.h"
 
 #include <QComboBox>
+#include <QStringListModel>
 
 namespace irscope::graph {
 namespace {
@@ -37,6 +38,11 @@ Breadcrumb::Breadcrumb(Document &document, QWidget *parent)
   m_chooser->setAccessibleName("Function");
   m_chooser->setFocusPolicy(Qt::TabFocus);
   m_chooser->setFixedWidth(180);
+  // Neither it nor its list is to measure each of thousands of names.
+  m_chooser->setSizeAdjustPolicy(
+      QComboBox::AdjustToMinimumContentsLengthWithIcon);
+  m_chooser->setMinimumContentsLength(1);
+  m_chooser->setModel(new QStringListModel(m_chooser));
   m_chooser->setMaxVisibleItems(24);
   QHBoxLayout *row = makeRow(nullptr, {10, 5, 16, 5}, 8);
   row->addLayout(m_crumbs);
@@ -124,13 +130,16 @@ void Breadcrumb::showPath(const std::vector<Place> &path) {
 
 void Breadcrumb::showFunctions(const std::vector<Place> &functions) {
   QStringList names;
-  for (const Place &function : functions)
+  QString longest;
+  for (const Place &function : functions) {
     names << function.name;
-  m_chooser->clear();
+    if (function.name.size() > longest.size())
+      longest = function.name;
+  }
   m_chooser->setPlaceholderText(counted(names.size(), "function", "functions"));
-  m_chooser->addItems(names);
-  m_chooser->view()->setMinimumWidth(
-      std::min(m_chooser->view()->sizeHintForColumn(0) + 24, 520));
+  static_cast<QStringListModel *>(m_chooser->model())->setStringList(names);
+  static_cast<QListView *>(m_chooser->view())->setUniformItemSizes(true);
+  m_chooser->view()->setMinimumWidth(std::min(widthOf({{longest}}) + 48, 520));
   m_chooser->setVisible(names.size() > 1);
 }
 

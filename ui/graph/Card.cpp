@@ -16,6 +16,17 @@ QString number(double value) {
   return printable(wire::numberText(value, 3)).replace('-', u'−');
 }
 
+/// As printable(), for text that many cards have, which then share one string.
+QString recurring(const std::string &text) {
+  thread_local std::array<std::pair<std::string, QString>, 512> recent;
+  auto &[key, known] = recent[std::hash<std::string>()(text) % recent.size()];
+  if (key != text) {
+    key = text;
+    known = printable(text);
+  }
+  return known;
+}
+
 Row constantRow(const wire::SnapshotT &snapshot, const wire::OpT &op,
                 int operand) {
   const wire::ValueT &value = *snapshot.values[op.operands[operand]];
@@ -30,8 +41,8 @@ Row constantRow(const wire::SnapshotT &snapshot, const wire::OpT &op,
   else if (type.element == "f32" && type.form == wire::Form::Ranked)
     text = wire::shapeText(type);
   return {.name =
-              printable(wire::operandName(wire::kindOf(snapshot, op), operand)),
-          .value = printable(text),
+              recurring(wire::operandName(wire::kindOf(snapshot, op), operand)),
+          .value = recurring(text),
           .operand = operand,
           .quantized = quantized};
 }
@@ -204,13 +215,13 @@ Card makeCard(const wire::SnapshotT &snapshot, int index, double leastWidth,
   const wire::OpT &op = *snapshot.ops[index];
   const wire::OpKindT &kind = wire::kindOf(snapshot, op);
   Card card{
-      &snapshot,          &op, index, op.id, kind.family, printable(kind.title),
+      &snapshot,          &op, index, op.id, kind.family, recurring(kind.title),
       printable(op.label)};
   card.isGhost = isGhost;
   card.shade = shadeOf(kind.family);
   if (!isGhost) {
     card.rows = rowsOf(snapshot, op);
-    card.activation = printable(op.activation);
+    card.activation = recurring(op.activation);
   }
   card.detail = printable(op.detail);
   if (kind.name == "block") {
@@ -219,7 +230,7 @@ Card makeCard(const wire::SnapshotT &snapshot, int index, double leastWidth,
     card.shade = {Shade::Group};
     leastWidth = kNarrowestCard;
   } else if (!card.isBoundary() && !wire::isModelOp(kind.name)) {
-    card.title = printable(kind.name);
+    card.title = recurring(kind.name);
     if (!makesTensor(snapshot, op))
       leastWidth = kNarrowestCard;
   }

@@ -126,10 +126,14 @@ void closeBoxes(Diagram &diagram, Folding &folding, uint64_t subject) {
   if (std::ranges::count(diagram.cards, Card::Open, &Card::body) == 0)
     return;
   std::vector<int> closed = findClosed(diagram, folding, subject);
+  if (std::ranges::max(closed) < 0)
+    return;
   auto isHidden = [&](int card) {
     return closed[card] >= 0 && closed[card] != card;
   };
   Diagram whole = std::exchange(diagram, {diagram.frame});
+  diagram.cardOf.reserve(closed.size());
+  diagram.cards.reserve(closed.size());
   std::unordered_map<int, std::vector<Card>> insides;
   for (int card = 0; card < closed.size(); ++card)
     if (isHidden(card))

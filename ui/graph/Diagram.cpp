@@ -55,6 +55,14 @@ public:
   Diagram build(Side side) && {
     m_isMarked = m_hasDiff && side != Side::Plain;
     State &state = side == Side::Before ? m_before : m_after;
+    // Enough for any graph: pages that stay unused cost nothing.
+    size_t most =
+        state.snapshot.ops.size() +
+        (side == Side::Overlay ? std::ranges::count(m_diff.after, -1) : 0);
+    m_diagram.cards.reserve(most);
+    m_diagram.cardOf.reserve(most);
+    m_diagram.edges.reserve(2 * most);
+    m_diagram.wires.reserve(2 * most);
     if (state.root >= 0)
       addGraph(state, state.root, {});
     connect(state);
@@ -328,7 +336,8 @@ int Diagram::add(Card card) {
     for (uint64_t inside : op.hidden)
       cardOf[inside] = cards.size();
   }
-  cardOf[card.id] = cards.size();
+  if (card.group)
+    cardOf[card.id] = cards.size();
   cards.push_back(std::move(card));
   return cards.size() - 1;
 }

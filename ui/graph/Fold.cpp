@@ -62,6 +62,7 @@ public:
     for (const Folding::Edit &edit : std::exchange(m_folding.edits, {}))
       apply(edit);
 
+    m_folded.cardOf.reserve(m_whole.cardOf.size());
     addBoundary(wire::Family::Input);
     for (const Part &part : m_outline.parts)
       add(part);
@@ -158,6 +159,7 @@ private:
 
   void addClosed(std::span<const Part> turns) {
     std::vector<Card> members;
+    members.reserve(turns.back().end - turns.front().begin);
     for (int place = turns.front().begin; place < turns.back().end; ++place) {
       int card = m_outline.order[place];
       m_holder[card] = m_folded.cards.size();

@@ -1,6 +1,7 @@
 #include "ui/graph/Minimap.h"
 
 #include "ui/graph/Canvas.h"
+#include "ui/graph/PaintOverview.h"
 #include "ui/graph/Pencil.h"
 #include "ui/style/Theme.h"
 

@@ -25,7 +25,4 @@ void paintScene(QPainter &painter, const Scene &scene, const QRectF &area,
                 double zoom, const Emphasis &emphasis = {},
                 const Motion *motion = nullptr);
 
-/// Plain boxes and hairlines. The transform may scale x and y differently.
-void paintOverview(QPainter &painter, const Scene &scene, const QRectF &area);
-
 } // namespace irscope::graph

@@ -4,6 +4,7 @@
 #include "ui/graph/Annotate.h"
 #include "ui/graph/Boxes.h"
 #include "ui/graph/Fold.h"
+#include "ui/graph/Labeller.h"
 #include "ui/graph/Narrow.h"
 #include "ui/graph/Shading.h"
 #include "ui/style/TextLine.h"
@@ -11,8 +12,6 @@
 namespace irscope::graph {
 namespace {
 
-/// A card with more results than this has one label for all of them.
-constexpr size_t kMostLabels = 4;
 /// Between an enclosure and what it holds: at its top, and elsewhere.
 constexpr double kEnclosureTitle = 22, kEnclosureMargin = 8;
 
@@ -25,51 +24,6 @@ bool operandOrderMatters(const Card &card) {
          card.op->successors.empty() &&
          !kCommutative.contains(card.title.section('.', -1),
                                 Qt::CaseInsensitive);
-}
-
-/// For one card: by port, the label of each result that is to have one.
-using Results = std::map<int, Label>;
-
-std::vector<Results> labelResults(const Diagram &diagram) {
-  std::vector<Results> results(diagram.cards.size());
-  std::vector<bool> isRead(diagram.cards.size());
-  for (size_t i = 0; i < diagram.edges.size(); ++i) {
-    const layout::Edge &edge = diagram.edges[i];
-    const Wire &wire = diagram.wires[i];
-    isRead[edge.from] = true;
-    if (wire.jump)
-      results[edge.from][edge.port] = {{printable(wire.jump->label)}, wire};
-    else if (!wire.isGhost && !results[edge.from].contains(edge.port))
-      results[edge.from][edge.port] = {
-          wire.count > 1 ? TensorLabel{grouped(wire.count) + " tensors"}
-                         : labelOf(*wire.snapshot, wire.value),
-          wire};
-  }
-  for (size_t i = 0; i < results.size(); ++i) {
-    const Card &card = diagram.cards[i];
-    if (card.isBlock)
-      continue;
-    if (!isRead[i] && !card.isGhost && !card.group && !card.op->results.empty())
-      results[i][0] = {labelOf(*card.snapshot, card.op->results[0]),
-                       {card.snapshot, card.op->results[0]}};
-    if (results[i].size() > kMostLabels) {
-      auto [port, first] = *results[i].begin();
-      bool alike = std::ranges::all_of(results[i], [&](const auto &each) {
-        return each.second.text == first.text;
-      });
-      QString count = QString::number(results[i].size());
-      if (alike)
-        first.text.element.prepend(count + " × ");
-      else
-        first.text = {count + " results"};
-      results[i] = {{port, first}};
-    } else if (!card.group && !results[i].empty() &&
-               results[i].rbegin()->first > 0) {
-      for (auto &[port, label] : results[i])
-        label.text.element.prepend(QString("%1: ").arg(port));
-    }
-  }
-  return results;
 }
 
 layout::Node nodeFor(const Card &card, const Results &results) {
@@ -90,11 +44,20 @@ layout::Node nodeFor(const Card &card, const Results &results) {
           isHeavy(card.family) || card.body == Card::Open || card.isBlock};
 }
 
-layout::Graph shapesOf(const Diagram &diagram,
-                       const std::vector<Results> &results) {
+/// For each card, the edges that have it at this end.
+std::vector<std::vector<int>> edgesAt(const Diagram &diagram,
+                                      int layout::Edge::*end) {
+  std::vector<std::vector<int>> edges(diagram.cards.size());
+  for (size_t edge = 0; edge < diagram.edges.size(); ++edge)
+    edges[diagram.edges[edge].*end].push_back(edge);
+  return edges;
+}
+
+layout::Graph shapesOf(const Diagram &diagram, Labeller &labeller) {
   layout::Graph graph{{}, diagram.edges};
-  for (size_t i = 0; i < results.size(); ++i)
-    graph.nodes.push_back(nodeFor(diagram.cards[i], results[i]));
+  graph.nodes.reserve(diagram.cards.size());
+  for (size_t i = 0; i < diagram.cards.size(); ++i)
+    graph.nodes.push_back(nodeFor(diagram.cards[i], labeller.resultsOf(i)));
   return graph;
 }
 
@@ -156,6 +119,7 @@ void addLines(Scene &scene, const layout::Layout &layout) {
       if (standIn[outlet] < 0 || !scene.wires[edge].isGhost)
         standIn[outlet] = edge;
   scene.forks.assign(scene.edges.size(), INFINITY);
+  scene.lines.items.reserve(layout.segments.size() + layout.stubs.size());
   for (const layout::Segment &segment : layout.segments) {
     Line line{toQt(segment.from), toQt(segment.to),
               segment.edge < 0 ? standIn[segment.outlet] : segment.edge};
@@ -173,19 +137,22 @@ void addLines(Scene &scene, const layout::Layout &layout) {
   }
 }
 
-void addLabels(Scene &scene, const layout::Layout &layout,
-               const std::vector<Results> &results) {
-  std::vector<std::map<int, double>> outlets(scene.cards.size());
+void addLabels(Scene &scene, const layout::Layout &layout, Labeller &labeller) {
+  std::map<std::pair<int, int>, double> outlets;
   for (const layout::Outlet &outlet : layout.outlets)
-    outlets[outlet.node][outlet.port] = outlet.at.x;
-  for (size_t i = 0; i < results.size(); ++i) {
+    if (scene.outgoing[outlet.node].size() > 1)
+      outlets[{outlet.node, outlet.port}] = outlet.at.x;
+  scene.labels.items.reserve(scene.cards.size());
+  for (size_t i = 0; i < scene.cards.size(); ++i) {
     const Card &card = scene.cards[i];
-    for (const auto &[port, label] : results[i]) {
+    Results results = labeller.resultsOf(i);
+    for (const auto &[port, label] : results) {
       double x = card.box.center().x(), width = label.text.width();
-      if (results[i].size() > 1) {
-        if (!outlets[i].contains(port))
+      if (results.size() > 1) {
+        auto outlet = outlets.find({i, port});
+        if (outlet == outlets.end())
           continue;
-        x = outlets[i][port];
+        x = outlet->second;
       }
       QRectF box(x - width / 2, card.hull().bottom() + 6, width, 15);
       if (!label.text.element.isEmpty() || !label.wire.jump)
@@ -248,7 +215,9 @@ RewriteNote noteFor(const wire::TimelineT &timeline, const Frame &frame) {
 }
 
 layout::Graph shapesOf(const Diagram &diagram) {
-  return shapesOf(diagram, labelResults(diagram));
+  auto outgoing = edgesAt(diagram, &layout::Edge::from);
+  Labeller labeller(diagram, outgoing);
+  return shapesOf(diagram, labeller);
 }
 
 ScenePtr makeScene(const SceneRequest &request, const Scene *previous,
@@ -263,15 +232,11 @@ ScenePtr makeScene(const SceneRequest &request, const Scene *previous,
   scene->hasClosedBoxes =
       std::ranges::count(scene->cards, Card::Closed, &Card::body) > 0;
   shade(*scene, request);
-  scene->incoming.resize(scene->cards.size());
-  scene->outgoing.resize(scene->cards.size());
-  for (size_t edge = 0; edge < scene->edges.size(); ++edge) {
-    scene->incoming[scene->edges[edge].to].push_back(edge);
-    scene->outgoing[scene->edges[edge].from].push_back(edge);
-  }
+  scene->incoming = edgesAt(*scene, &layout::Edge::to);
+  scene->outgoing = edgesAt(*scene, &layout::Edge::from);
 
-  std::vector<Results> results = labelResults(*scene);
-  layout::Graph graph = shapesOf(*scene, results);
+  Labeller labeller(*scene, scene->outgoing);
+  layout::Graph graph = shapesOf(*scene, labeller);
   makeRoomForEnclosures(*scene, graph);
 
   const layout::Memory blank;
@@ -282,11 +247,12 @@ ScenePtr makeScene(const SceneRequest &request, const Scene *previous,
                                                        memory, stop);
   if (!layout)
     return nullptr;
-  for (size_t i = 0; i < results.size(); ++i)
+  graph = {};
+  for (size_t i = 0; i < scene->cards.size(); ++i)
     scene->cardIndex.add(scene->cards[i].box = toQt(layout->boxes[i]));
   std::vector<Enclosure> placed = boxes.place(*layout);
   addLines(*scene, *layout);
-  addLabels(*scene, *layout, results);
+  addLabels(*scene, *layout, labeller);
   addTags(*scene, *layout);
   scene->bounds = toQt(layout->bounds);
   placeEnclosures(*scene);
