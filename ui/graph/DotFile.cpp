@@ -34,6 +34,7 @@ public:
     writeInside(0);
     for (size_t edge = 0; edge < m_diagram.edges.size(); ++edge)
       writeEdge(m_diagram.edges[edge], m_diagram.wires[edge]);
+    writeOrder();
     m_out << "}\n";
   }
 
@@ -64,6 +65,29 @@ private:
       }
     }
     m_out << (region ? "  }\n" : "");
+  }
+
+  /// Unseen edges, which keep what is in a box under its head, and over what
+  /// follows the box.
+  void writeOrder() {
+    auto keepAbove = [&](int upper, int lower) {
+      m_out << "  n" << upper << " -> n" << lower << " [style=invis];\n";
+    };
+    std::vector<bool> isFedWithin(m_diagram.cards.size());
+    for (const layout::Edge &edge : m_diagram.edges) {
+      const Card &from = m_diagram.cards[edge.from];
+      if (from.holder == m_diagram.cards[edge.to].holder)
+        isFedWithin[edge.to] = true;
+      const Card *last = &from;
+      while (last->body == Card::Open && !m_inside[last->id].empty())
+        last = m_inside[last->id].back();
+      if (last != &from && edge.from < edge.to)
+        keepAbove(m_diagram.indexOf(*last), edge.to);
+    }
+    for (const Card &card : m_diagram.cards)
+      if (int index = m_diagram.indexOf(card);
+          card.holder && !isFedWithin[index])
+        keepAbove(m_diagram.holderOf(card), index);
   }
 
   void writeCard(const Card &card) {

@@ -43,16 +43,31 @@ void Legend::setScene(const ScenePtr &scene) {
 void Legend::paintEvent(QPaintEvent *) {
   std::vector<QRectF> boxes;
   QPointF at;
+  auto widthOf = [](const Entry &entry) {
+    return kTextAt + textWidth(Face::Small, entry.text);
+  };
+  // Swatches without words are a ramp.
+  auto gapAfter = [](const Entry &entry) {
+    return entry.text.isEmpty() ? 0 : kGap;
+  };
+  auto isHeat = [](const Entry &entry) {
+    return entry.shade.scale == Shade::Heat;
+  };
+  double ramp = -kGap;
+  for (const Entry &entry : m_entries | std::views::filter(isHeat))
+    ramp += widthOf(entry) + gapAfter(entry);
   for (const Entry &entry : m_entries) {
-    double need = kTextAt + textWidth(Face::Small, entry.text);
-    if (at.y() == 0 && at.x() + need > width())
+    double need = widthOf(entry);
+    // The heats stay on one line, if one can hold them.
+    bool startsRamp =
+        isHeat(entry) && entry.shade.index == 0 && ramp <= width();
+    if (at.y() == 0 && at.x() + (startsRamp ? ramp : need) > width())
       at = {0, kLineHeight};
     bool isLast = &entry == &m_entries.back();
     if (at.y() > 0 && at.x() + need + (isLast ? 0 : kMoreWidth) > width())
       break;
     boxes.emplace_back(at, QSizeF(need, kLineHeight));
-    // Swatches without words are a ramp.
-    at.rx() += need + (entry.text.isEmpty() ? 0 : kGap);
+    at.rx() += need + gapAfter(entry);
   }
 
   QPainter painter(this);
