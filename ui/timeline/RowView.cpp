@@ -2,11 +2,13 @@
 
 #include "ui/document/Document.h"
 #include "ui/style/Controls.h"
+#include "ui/style/Theme.h"
 #include "ui/timeline/RowDelegate.h"
 #include "ui/timeline/RowMenu.h"
 
 #include <QMenu>
 #include <QMouseEvent>
+#include <QPainter>
 #include <QScrollBar>
 
 namespace irscope {
@@ -50,6 +52,48 @@ int RowView::currentStepRow() const {
     return row.isStep() && row.step() == step;
   });
   return found == rows.end() ? -1 : int(found - rows.begin());
+}
+
+int RowView::pinnedRow() const {
+  const auto &rows = m_model->rows();
+  int scroll = verticalScrollBar()->value();
+  size_t covered = (scroll + kRowHeight - 1) / kRowHeight;
+  if (covered >= rows.size() || viewport()->height() < 4 * kRowHeight ||
+      rows[covered].kind <= Row::Pass || rows[covered].kind == Row::Switch)
+    return -1;
+  return rowAtOrAfter({rows[covered].pass, Row::Pass});
+}
+
+QModelIndex RowView::indexAt(const QPoint &point) const {
+  int pinned = point.y() < kRowHeight ? pinnedRow() : -1;
+  return pinned < 0 ? QListView::indexAt(point) : m_model->index(pinned);
+}
+
+void RowView::scrollTo(const QModelIndex &index, ScrollHint hint) {
+  QListView::scrollTo(index, hint);
+  if (index.isValid() && pinnedRow() >= 0 &&
+      visualRect(index).top() < kRowHeight)
+    verticalScrollBar()->setValue((index.row() - 1) * kRowHeight);
+}
+
+void RowView::scrollContentsBy(int dx, int dy) {
+  QListView::scrollContentsBy(dx, dy);
+  // The pinned row does not move with the others.
+  viewport()->update();
+}
+
+void RowView::paintEvent(QPaintEvent *event) {
+  QListView::paintEvent(event);
+  int pinned = pinnedRow();
+  if (pinned < 0)
+    return;
+  QStyleOptionViewItem option;
+  initViewItemOption(&option);
+  option.rect = {0, 0, viewport()->width(), kRowHeight};
+  QPainter painter(viewport());
+  painter.fillRect(option.rect, theme().panel);
+  m_delegate->paint(&painter, option, m_model->index(pinned));
+  painter.fillRect(0, kRowHeight - 1, option.rect.width(), 1, theme().border);
 }
 
 void RowView::setRows(std::vector<Row> rows) {
@@ -177,6 +221,8 @@ void RowView::mousePressEvent(QMouseEvent *event) {
     return;
   Row row = m_model->rows()[index.row()];
   QRect rect = visualRect(index);
+  if (index.row() == pinnedRow())
+    rect.moveTop(0);
   putCursor(index.row());
   if (row.kind == Row::Switch ||
       (index.flags() & Qt::ItemIsUserCheckable &&

@@ -22,12 +22,18 @@ public:
   /// Scrolls until the current step, and a little around it, is in view.
   void revealCurrentStep(bool movesCursor);
 
+  QModelIndex indexAt(const QPoint &point) const override;
+  void scrollTo(const QModelIndex &index,
+                ScrollHint hint = EnsureVisible) override;
+
 Q_SIGNALS:
   void rowClicked(irscope::Row row);
   void arrowClicked(irscope::Row row);
 
 protected:
   bool event(QEvent *event) override;
+  void paintEvent(QPaintEvent *event) override;
+  void scrollContentsBy(int dx, int dy) override;
   void resizeEvent(QResizeEvent *event) override;
   void focusInEvent(QFocusEvent *event) override;
   void keyPressEvent(QKeyEvent *event) override;
@@ -38,6 +44,9 @@ protected:
 private:
   /// -1 when it has none.
   int currentStepRow() const;
+  /// That of a pass which has scrolled out above its rewrites, and is drawn
+  /// over the top row; else -1.
+  int pinnedRow() const;
   int rowAtOrAfter(const Row &row) const;
   void putCursor(int row);
   void showCursor(bool shown);

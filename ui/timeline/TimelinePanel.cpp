@@ -22,7 +22,8 @@ TimelinePanel::TimelinePanel(Document &document, QWidget *parent)
     : QWidget(parent), m_document(document), m_origin(new TextLine),
       m_viewOnly(new TextLine({{"View-only: read by general rules",
                                 theme().changedText, uiFont(12)}})),
-      m_scrubber(new Scrubber(document, this)), m_steps(new RowView(document)),
+      m_columnTitle(new TextLine), m_scrubber(new Scrubber(document, this)),
+      m_steps(new RowView(document, this)),
       m_bisector(new Bisector(document, this)),
       m_bisection(new BisectCard(document, *m_bisector, this)) {
   setMinimumWidth(220);
@@ -33,7 +34,10 @@ TimelinePanel::TimelinePanel(Document &document, QWidget *parent)
   column->addWidget(m_scrubber);
   column->addWidget(m_bisection);
   column->addWidget(makeRule());
-  column->addSpacing(8);
+  QHBoxLayout *titles = makeRow(nullptr, {0, 3, 17, 0});
+  titles->addWidget(m_columnTitle, 0, Qt::AlignRight);
+  m_columnTitle->setObjectName("timelineColumn");
+  column->addLayout(titles);
   column->addWidget(m_steps, 1);
   auto *actions = new TimeActions(document, this);
   column->addWidget(new BreakpointList(document, *actions));
@@ -76,6 +80,7 @@ TimelinePanel::TimelinePanel(Document &document, QWidget *parent)
     if (m_document.step() != m_step)
       showStep();
   });
+  showBisection();
   showStep();
 }
 
@@ -115,6 +120,8 @@ QWidget *TimelinePanel::makeHeader() {
 void TimelinePanel::showBisection() {
   const auto &found = m_bisector->found();
   m_steps->setBisection(found);
+  m_columnTitle->setSpans(
+      {{found ? "results" : "ops", theme().faintText, uiFont(11)}});
   m_scrubber->setCulprit(found && found->culprit
                              ? std::optional(found->culprit->step)
                              : std::nullopt);

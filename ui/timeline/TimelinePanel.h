@@ -49,7 +49,7 @@ private:
   Expansion m_expansion;
   /// The current pass, or one without a state that the user clicked.
   unsigned m_settingsPass = 0;
-  TextLine *m_origin, *m_viewOnly;
+  TextLine *m_origin, *m_viewOnly, *m_columnTitle;
   Scrubber *m_scrubber;
   RowView *m_steps;
   Bisector *m_bisector;

@@ -150,7 +150,10 @@ private Q_SLOTS:
                   RowDelegate::arrowBox({}).center().x());
     auto *list = user.find<QListView>("timeline");
     list->verticalScrollBar()->setValue(250);
-    auto top = [list] { return list->indexAt({50, 0}).data().toString(); };
+    // Under the pass's own row, which is pinned there.
+    auto top = [list] {
+      return list->indexAt({50, RowDelegate::kRowHeight}).data().toString();
+    };
     QString before = top();
     QVERIFY(before.startsWith("lower-"));
     user.clickCheckBox("switches", "fuse-relu");

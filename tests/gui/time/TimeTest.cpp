@@ -126,6 +126,25 @@ private Q_SLOTS:
     QVERIFY(user.document.frame()->step == wire::StepId());
   }
 
+  void aPassStaysInSightAboveItsRewrites() {
+    Traveller user;
+    QCOMPARE(user.line("timelineColumn"), "ops");
+    user.clickRow("timeline", "tfl-optimize");
+    wire::StepId pass = user.document.step();
+    user.document.goTo({pass.pass(), unsigned(user.pass().rewrites.size())});
+    user.settle();
+    auto *view = user.find<QListView>("timeline");
+    QModelIndex row = user.row("timeline", "tfl-optimize");
+    view->setFixedHeight(5 * view->visualRect(row).height());
+    user.settle();
+    view->scrollTo(view->currentIndex(), QListView::PositionAtBottom);
+    QVERIFY(view->visualRect(row).bottom() < 0);
+    user.photograph();
+    QTest::mouseClick(view->viewport(), Qt::LeftButton, {}, {120, 10});
+    user.settle();
+    QVERIFY(user.document.step() == pass);
+  }
+
   void findsTheStepThatRemovedAnOp() {
     Traveller user;
     uint64_t relu = user.selectFirst("tf.Relu");
