@@ -2,12 +2,14 @@
 
 #include <QWidget>
 
-class QStackedWidget;
+#include <functional>
+
 class QTabBar;
 
 namespace irscope {
 
 class Document;
+class PageStack;
 namespace inspection {
 class QuantPage;
 }
@@ -20,10 +22,10 @@ public:
 
   explicit InspectorPanel(Document &document, QWidget *parent = nullptr);
 
-  /// A further tab, after these three.
-  void addPage(const QString &title, QWidget *page);
+  /// A further tab, after these three. Its page is made when it is first shown.
+  void addPage(const QString &title, std::function<QWidget *(QWidget *)> make);
   void showTab(Tab tab);
-  inspection::QuantPage &quantPage() const { return *m_quant; }
+  inspection::QuantPage &quantPage() const;
   /// Whether no request is outstanding.
   bool isSettled() const;
 
@@ -31,8 +33,7 @@ public:
 
 private:
   QTabBar *m_tabs;
-  QStackedWidget *m_pages;
-  inspection::QuantPage *m_quant;
+  PageStack *m_pages;
 };
 
 } // namespace irscope

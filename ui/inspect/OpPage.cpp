@@ -37,9 +37,13 @@ void OpPage::Advice::set(const wire::FindingT *finding, uint64_t op,
   view->set(*finding, op);
 }
 
-OpPage::OpPage(Document &document, std::function<void()> showTensorTab)
+OpPage::OpPage(Document &document, std::function<void()> showTensorTab,
+               QWidget *parent)
     : Page(document, "opPage"), m_showTensorTab(std::move(showTensorTab)),
-      m_overview(new Overview(document)) {
+      m_overview(new Overview(document)), m_details(new QWidget(widget())) {
+  // While it is empty, since a change of parent styles all of it again.
+  setParent(parent);
+  m_details->hide();
   QHBoxLayout *fields =
       makeRow(nullptr, {kMargin - kBleed, 0, kMargin - kBleed, 10});
   m_fields->setAccessibleName("Attributes and operands");

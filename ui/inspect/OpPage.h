@@ -13,7 +13,8 @@ namespace irscope::inspection {
 class OpPage : public Page {
 public:
   /// `showTensorTab` is called once a weight has been selected.
-  OpPage(Document &document, std::function<void()> showTensorTab);
+  OpPage(Document &document, std::function<void()> showTensorTab,
+         QWidget *parent);
 
 protected:
   void refresh() override;
@@ -46,7 +47,7 @@ private:
 
   std::function<void()> m_showTensorTab;
   Overview *m_overview;
-  QWidget *m_details = new QWidget;
+  QWidget *m_details;
   Heading *m_heading = new Heading("opHeading");
   TextLine *m_fullName = new TextLine;
   Paragraph *m_about = new Paragraph("opSummary");

@@ -8,6 +8,7 @@
 #include "ui/inspect/QuantPage.h"
 #include "ui/program/ProgramPanel.h"
 #include "ui/shell/ChunkBar.h"
+#include "ui/shell/Magnifier.h"
 #include "ui/shell/Menus.h"
 #include "ui/shell/SidePanel.h"
 #include "ui/style/Controls.h"
@@ -45,9 +46,10 @@ int choiceOf(const std::string &name, const std::vector<std::string> &names) {
 // change of parent styles all that is in them again.
 Panels::Panels(Document &document, int width, QWidget *parent)
     : QSplitter(parent), m_document(document),
-      m_side(new SidePanel(document, this)),
-      m_centre(new QSplitter(Qt::Vertical)),
-      m_graph(new GraphPanel(document, m_centre)) {
+      m_centre(new QSplitter(Qt::Vertical, new QWidget(this))),
+      m_graph(new GraphPanel(document, m_centre)),
+      m_side(new SidePanel(document, this)) {
+  insertWidget(Left, m_side);
   setObjectName("workspace");
   for (QAction *action : timeline()->actions())
     setSection(action, "Timeline");
@@ -59,8 +61,7 @@ Panels::Panels(Document &document, int width, QWidget *parent)
       setSection(action, "Colour");
     else if (action->objectName().contains("zoom", Qt::CaseInsensitive))
       setSection(action, "Zoom");
-  auto *middle = new QWidget(this);
-  QVBoxLayout *column = makeColumn(middle);
+  QVBoxLayout *column = makeColumn(m_centre->parentWidget());
   column->addWidget(new CompareBar(document));
   column->addWidget(m_centre, 1);
   auto *program = new ProgramPanel(document);
@@ -92,7 +93,9 @@ Panels::Panels(Document &document, int width, QWidget *parent)
         "View");
   // Its keys go on working while it is hidden.
   addActions(timeline()->actions());
-  m_inspector->addPage("History", new HistoryPanel(document));
+  m_inspector->addPage("History", [&document](QWidget *stack) {
+    return new HistoryPanel(document, stack);
+  });
   connect(timeline(), &TimelinePanel::historyWanted, this,
           [this] { showTab(InspectorPanel::Quant + 1); });
   connect(this, &QSplitter::splitterMoved, this, [this] {
@@ -178,27 +181,61 @@ void Panels::setLook(const Look &look) {
   if (look.textShare > 0 && m_document.viewMode() == ViewMode::Text)
     setTextShare(std::min(look.textShare, 1.0));
   bool presents = m_beforePresenting.has_value();
-  m_toggles[Left]->setChecked(presents ? panel() != SidePanel::Steps
-                                       : look.panel != kHiddenPanel);
+  m_toggles[Left]->setChecked(look.panel != kHiddenPanel &&
+                              (!presents || !look.panel.empty()));
   m_toggles[Right]->setChecked(look.tab != kHiddenPanel &&
                                (!presents || m_document.selection().op));
-  // On a small screen, more zoom would crop what a note speaks of.
-  double larger =
-      Notebook::of(m_document).notes().empty()
-          ? kPresentationZoom
-          : std::clamp(screen()->size().height() / kSmallScreenHeight, 1.0,
-                       kPresentationZoom);
   m_graph->restore(graph::Colouring(choiceOf(look.colouring, kColouringNames)),
                    look.collapsed,
-                   presents ? larger * (look.zoom > 0 ? look.zoom : 1)
-                            : look.zoom);
+                   presents
+                       ? presentationZoom() * (look.zoom > 0 ? look.zoom : 1)
+                       : look.zoom);
+}
+
+/// On a small screen, more zoom would crop what a note speaks of.
+double Panels::presentationZoom() const {
+  return Notebook::of(m_document).notes().empty()
+             ? kPresentationZoom
+             : std::clamp(screen()->size().height() / kSmallScreenHeight, 1.0,
+                          kPresentationZoom);
+}
+
+void Panels::magnifyInspector(double factor) {
+  auto *magnifier = dynamic_cast<Magnifier *>(widget(Right));
+  if (!magnifier && factor == 1)
+    return;
+  // Shown, so that the splitter knows its width.
+  m_toggles[Right]->setChecked(true);
+  QList<int> widths = sizes();
+  double growth = factor / (magnifier ? magnifier->transform().m11() : 1);
+  if (magnifier) {
+    replaceWidget(Right, magnifier->release());
+    magnifier->deleteLater();
+  } else {
+    magnifier = new Magnifier(factor);
+    magnifier->hold(replaceWidget(Right, magnifier));
+  }
+  widget(Right)->show();
+  int more = qRound(widths[Right] * (growth - 1));
+  setSizes({widths[Left], widths[Centre] - more, widths[Right] + more});
 }
 
 void Panels::setPresenting(bool presenting) {
-  if (presenting)
-    setLook(m_beforePresenting.emplace(look()));
-  else if (auto earlier = std::exchange(m_beforePresenting, std::nullopt))
+  if (presenting) {
+    Look wanted = m_beforePresenting.emplace(look());
+    // The steps are on show by default, and stay only for a note that names
+    // them.
+    if (const Notebook &notebook = Notebook::of(m_document);
+        wanted.panel == kPanelNames[SidePanel::Steps] &&
+        (notebook.current() < 0 ||
+         notebook.notes()[notebook.current()].place.look.panel != wanted.panel))
+      wanted.panel.clear();
+    magnifyInspector(presentationZoom());
+    setLook(wanted);
+  } else if (auto earlier = std::exchange(m_beforePresenting, std::nullopt)) {
+    magnifyInspector(1);
     setLook(*earlier);
+  }
 }
 
 bool Panels::isDrawn() const {
@@ -222,7 +259,7 @@ void Panels::scrollOnceFilled() {
 
 bool Panels::arePanelsFilled() const {
   return (!m_side->isVisible() || m_side->isSettled()) &&
-         (m_inspector->isHidden() || m_inspector->isSettled());
+         (widget(Right)->isHidden() || m_inspector->isSettled());
 }
 
 double Panels::textShare() const {

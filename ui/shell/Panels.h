@@ -31,7 +31,8 @@ public:
   void showPanel(int panel);
   Look look() const;
   void setLook(const Look &look);
-  /// The graph is larger, and a panel shows only when a note points at it.
+  /// The graph and the inspector are larger, and a panel shows only when a note
+  /// points at it.
   void setPresenting(bool presenting);
   /// Keeps the panels' sizes for the next window.
   void remember() const;
@@ -45,6 +46,9 @@ Q_SIGNALS:
 
 private:
   void addToggle(int place, const QString &text, Qt::Key key);
+  double presentationZoom() const;
+  /// A factor of 1 puts it back as it was.
+  void magnifyInspector(double factor);
   bool arePanelsFilled() const;
   void scrollOnceFilled();
   double textShare() const;
@@ -53,9 +57,10 @@ private:
   void offerChunks();
 
   Document &m_document;
-  SidePanel *m_side;
   QSplitter *m_centre;
+  /// First, so that it lays out its graph while the others are being built.
   GraphPanel *m_graph;
+  SidePanel *m_side;
   InspectorPanel *m_inspector;
   /// For the panel at each place that can be hidden.
   std::array<QAction *, 3> m_toggles{};

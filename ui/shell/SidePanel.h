@@ -2,13 +2,11 @@
 
 #include <QWidget>
 
-class QStackedWidget;
-
 namespace irscope {
 
-class AccuracyPanel;
 class Document;
 class FindingsPanel;
+class PageStack;
 class TabBar;
 class TimelinePanel;
 
@@ -27,10 +25,9 @@ public:
 
 private:
   TabBar *m_tabs;
-  QStackedWidget *m_pages;
+  PageStack *m_pages;
   TimelinePanel *m_timeline;
   FindingsPanel *m_findings;
-  AccuracyPanel *m_accuracy;
 };
 
 } // namespace irscope

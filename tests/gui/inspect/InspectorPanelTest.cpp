@@ -298,10 +298,10 @@ private Q_SLOTS:
   }
 
   void listsAndPlotsEachChannel() {
+    clickTab(InspectorPanel::Quant);
     QAbstractItemModel *model = find<QTableView>("quantTable")->model();
     QAbstractItemModelTester tester(model);
     openDensePair();
-    clickTab(InspectorPanel::Quant);
     SETTLE();
     QCOMPARE(figure("gridFigures", "storage"), "int8");
     QCOMPARE(figure("fitFigures", "clipped"), "25%");

@@ -347,6 +347,16 @@ private Q_SLOTS:
     QVERIFY(user.document.source().editedText == text);
   }
 
+  void aPathThatIsNotUtf8IsNotMangled() {
+    test::Folder folder;
+    Workspace workspace = readWorkspace(kSample.toStdString());
+    workspace.place.setup.source.files[0] += "\xe9";
+    QString path = folder.filePath("w.irscope");
+    QVERIFY_THROWS_EXCEPTION(Error,
+                             writeWorkspace(workspace, path.toStdString()));
+    QVERIFY(!QFile::exists(path));
+  }
+
   void aPresentationFollowsAClicker() {
     User user;
     user.drop({kSample});
