@@ -89,6 +89,9 @@ void addPlugins(CLI::App &app, wire::Plugin::Kind kind, Invocation &into,
          },
          help)
       ->type_name("LIBRARY")
+      ->check([](const std::string &path) {
+        return path.empty() ? "it needs a library's path" : "";
+      })
       ->allow_extra_args(false);
 }
 

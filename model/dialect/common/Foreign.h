@@ -17,8 +17,8 @@ bool isViewOnly(mlir::Operation *root);
 inline constexpr llvm::StringLiteral kViewOnlyRefusal =
     "this IR is view-only: it has ops of dialects that irscope does not link, "
     "which were read by general rules, so it cannot be run, transformed or "
-    "exported. Name your own tool with --opt, or print the IR with "
-    "--mlir-print-op-generic";
+    "exported. Load the dialects with --load-dialect-plugin, name your own "
+    "tool with --opt, or print the IR with --mlir-print-op-generic";
 
 bool isNameOfConstant(llvm::StringRef opName);
 bool isNameOfExit(llvm::StringRef opName);
