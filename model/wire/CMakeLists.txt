@@ -9,4 +9,4 @@ foreach(schema Snapshot Timeline Requests Run Tensors Extract Course Scales Expl
 endforeach()
 
 irscope_library(irscope_wire PLAIN
-  SOURCES ${headers} Channel.cpp Describe.cpp Events.cpp Programs.cpp Steps.cpp Verdicts.cpp)
+  SOURCES ${headers} Channel.cpp Describe.cpp Events.cpp Programs.cpp Sound.cpp Steps.cpp Verdicts.cpp)

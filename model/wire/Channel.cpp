@@ -1,5 +1,7 @@
 #include "model/wire/Channel.h"
 
+#include "model/wire/Sound.h"
+
 #include <cerrno>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -52,11 +54,16 @@ std::optional<Message> Channel::receive() const {
   if (!receiveAll(m_socket, &header, sizeof header) ||
       header.size >= FLATBUFFERS_MAX_BUFFER_SIZE)
     return std::nullopt;
-  auto *data = new uint8_t[header.size];
+  auto *data = new (std::nothrow) uint8_t[header.size];
+  if (!data)
+    return std::nullopt;
   Message message{header.kind,
                   {nullptr, false, data, header.size, data, header.size}};
   if (!receiveAll(m_socket, data, header.size))
     return std::nullopt;
+  // Without its bytes it is as damaged as one that does not verify.
+  if (!isSound(message))
+    message.bytes = {};
   return message;
 }
 
