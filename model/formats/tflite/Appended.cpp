@@ -15,6 +15,7 @@ using llvm::createStringError;
 namespace irscope::tflite {
 namespace {
 
+constexpr StringLiteral kUnusedBuffers = "irscope.unused_buffers";
 constexpr StringLiteral kBufferMark = "irscope: appended at ";
 /// Up to so many zeros at the end of a file only align it.
 constexpr size_t kLongestPadding = 64;
@@ -124,6 +125,34 @@ llvm::Expected<std::vector<Appended>> keptAppended(ModuleOp module) {
         {offset.getValue().getLimitedValue(), {bytes->data(), bytes->size()}});
   }
   return parts;
+}
+
+void keepUnusedBuffers(Source &source, ModuleOp module) {
+  const schema::Model &model = source.model();
+  llvm::DenseSet<int64_t> used(llvm::from_range,
+                               numbersOf(model.metadata_buffer()));
+  for (size_t i = 0; i < sizeOf(model.metadata()); ++i)
+    used.insert(model.metadata()->Get(i)->buffer());
+  for (const schema::SubGraph *graph : *model.subgraphs())
+    for (size_t i = 0; i < sizeOf(graph->tensors()); ++i)
+      used.insert(graph->tensors()->Get(i)->buffer());
+  SmallVector<Attribute> kept;
+  size_t count = sizeOf(model.buffers()) - partsInBuffers(model).size();
+  for (size_t index = 1; index < count; ++index)
+    if (!used.contains(index))
+      if (auto bytes = llvm::expectedToOptional(source.buffer(index));
+          bytes && !bytes->empty())
+        kept.push_back(source.rawElements(*bytes));
+  if (!kept.empty())
+    module->setAttr(kUnusedBuffers, ArrayAttr::get(module.getContext(), kept));
+}
+
+std::vector<StringRef> keptUnusedBuffers(ModuleOp module) {
+  std::vector<StringRef> buffers;
+  for (Attribute kept : elementsOf(module->getAttr(kUnusedBuffers)))
+    if (std::optional<ArrayRef<char>> bytes = resourceBytes(kept))
+      buffers.emplace_back(bytes->data(), bytes->size());
+  return buffers;
 }
 
 llvm::Error writeAppended(ArrayRef<Appended> parts, ModuleOp module,

@@ -1,7 +1,8 @@
 #pragma once
 
-// The bytes after the flatbuffer that none of its fields refers to: a zip of
-// labels, a signature, an accelerator's program.
+// The bytes that none of a model's fields refers to: buffers that nothing uses,
+// and after the flatbuffer a zip of labels, a signature or an accelerator's
+// program.
 
 #include "model/formats/tflite/Source.h"
 
@@ -21,6 +22,10 @@ struct Appended {
 /// Keeps a file's appended parts on its module.
 void keepAppended(Source &source, mlir::ModuleOp module);
 llvm::Expected<std::vector<Appended>> keptAppended(mlir::ModuleOp module);
+
+/// Keeps the data of the buffers that no tensor or metadata has.
+void keepUnusedBuffers(Source &source, mlir::ModuleOp module);
+std::vector<llvm::StringRef> keptUnusedBuffers(mlir::ModuleOp module);
 
 /// Continues a file that has `position` bytes so far.
 llvm::Error writeAppended(llvm::ArrayRef<Appended> parts, mlir::ModuleOp module,

@@ -7,7 +7,7 @@ add_custom_command(OUTPUT ${headers}
 
 irscope_library(irscope_tflite MLIR
   SOURCES ${headers} Appended.cpp Archive.cpp Builtins.cpp ControlEdges.cpp CustomOptions.cpp
-    Options.cpp Original.cpp Tables.cpp TensorRecord.cpp Tolerate.cpp Versions.cpp
+    JsonWeights.cpp Options.cpp Original.cpp Tables.cpp TensorRecord.cpp Tolerate.cpp Versions.cpp
     ReadJson.cpp ReadModel.cpp ReadOperator.cpp ReadSubgraph.cpp ReadTensors.cpp Scan.cpp Source.cpp
     Buffers.cpp Foreign.cpp Sink.cpp TensorFlowOps.cpp TensorTable.cpp Vhlo.cpp WriteJson.cpp
     WriteModel.cpp WriteOperator.cpp WriteTensor.cpp

@@ -57,6 +57,10 @@ public:
   explicit Respeller(ModuleOp module) : m_symbols(module) {}
 
   llvm::Error respell(Operation *op) {
+    if (auto node = dyn_cast<tfl::ControlNodeOp>(op);
+        node && !llvm::all_of(node.getControl().getUsers(),
+                              llvm::IsaPred<tfl::ControlNodeOp>))
+      return createStringError("only a control node can take its control");
     OpBuilder builder(op);
     Expected<Operation *> made = replacementOf(builder, op);
     if (!made)

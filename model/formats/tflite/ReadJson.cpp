@@ -1,6 +1,7 @@
 #include "model/formats/tflite/Json.h"
 
 #include "model/formats/tflite/Builtins.h"
+#include "model/formats/tflite/JsonWeights.h"
 #include "model/formats/tflite/Tflite.h"
 
 #include <flatbuffers/idl.h>
@@ -52,15 +53,19 @@ std::unique_ptr<llvm::MemoryBuffer> compile(const llvm::MemoryBuffer &file,
   options.force_defaults = true;
   flatbuffers::Parser parser(options);
   parser.Deserialize(&tflite::reflectedSchema());
+  tflite::JsonWeights weights(file.getBuffer());
   // Not Parse(), which also takes a schema and opens the files that it
   // includes.
-  if (!parser.ParseJson(file.getBuffer().str().c_str())) {
+  if (!parser.ParseJson(weights.rest().c_str())) {
     reportParseError(parser.error_, file.getBufferIdentifier(), context);
     return nullptr;
   }
-  return llvm::MemoryBuffer::getMemBufferCopy(
+  std::unique_ptr<llvm::MemoryBuffer> binary = weights.restore(
       {reinterpret_cast<char *>(parser.builder_.GetBufferPointer()),
        parser.builder_.GetSize()});
+  if (!binary)
+    emitError(nowhere) << "the JSON form of a model cannot hold over 2 GB";
+  return binary;
 }
 
 } // namespace

@@ -223,6 +223,9 @@ private:
   }
 
   Buffers::Tables createBuffers(bool prefersOutside) {
+    if (m_sink.isUnchanged())
+      for (StringRef bytes : keptUnusedBuffers(m_module))
+        m_sink.buffers.add(bytes);
     if (m_form == Form::LoneFlatbuffer)
       for (const Appended &part : m_appended)
         m_sink.buffers.add(m_strings.save(part.asBuffer()));

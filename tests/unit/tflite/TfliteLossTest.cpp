@@ -275,6 +275,40 @@ private Q_SLOTS:
              bench.write(*module));
   }
 
+  void longArraysReadAsTheParserReadsThem() {
+    std::string numbers = "7";
+    for (int i = 1; i < 400; ++i)
+      numbers += (i % 50 ? ", " : " ,\r\n\t") + std::to_string(i * 7 % 256);
+    auto jsonWith = [&](const std::string &data) {
+      return addJsonWith(
+          {"[2], buffer", "[100], buffer", "\"y\"",
+           "'data: [" + llvm::join(std::vector(70, std::string("1")), ",") +
+               "]'",
+           "data: [0, 0, 128, 63, 0, 0, 0, 64]", data});
+    };
+    for (const std::string &data :
+         {"data: [" + numbers + "]", "/* ' */ \"data\" :[ " + numbers + " ]",
+          "data: [" + numbers + ",]", "data: [0x" + numbers + "]"}) {
+      Bench bench;
+      Module module = readJson(bench, jsonWith(data));
+      QVERIFY2(module, bench.messages.c_str());
+      QCOMPARE(bench.write(*module),
+               bench.write(*bench.read(fileOf(jsonWith(data)))));
+    }
+    for (const char *last : {"256", "-1"}) {
+      Bench bench;
+      QVERIFY(
+          !readJson(bench, jsonWith("data: [" + numbers + ", " + last + "]")));
+    }
+  }
+
+  void aBufferThatNothingUsesSurvives() {
+    Bench bench;
+    std::string file =
+        fileOf(addJsonWith({"0, 64]", "0, 64]}, {data: [9, 8, 7]"}));
+    IRSCOPE_VERIFY_HAS(jsonOf(bench.rewrite(file)), "data:[9,8,7]");
+  }
+
   void badJsonIsExplained() {
     for (const auto &[text, message] :
          std::initializer_list<std::pair<std::string, const char *>>{
