@@ -18,11 +18,15 @@ constexpr std::pair<std::string_view, DType> kCodes[] = {
     {"u2", DType::U16},  {"u4", DType::U32},  {"u8", DType::U64},
     {"c8", DType::C64},  {"c16", DType::C128}};
 
-std::optional<Header> parseHeader(const std::string &text) {
-  static const std::regex descr(R"('descr': *(?:'([<>|=]?)([^']*)'|\[))"),
-      order(R"('fortran_order': *(True|False))"),
-      shape(R"('shape': *\(((?: *\d{1,18}L? *,){0,64}(?: *\d{1,18}L?)?) *\))"),
-      number(R"(\d+)"), strings(R"([SU]\d{1,8})");
+/// The header is a Python literal, in which other writers space and quote as
+/// they like. Each repetition is bounded, since std::regex recurses on it.
+std::optional<Header> parseHeader(std::string text) {
+  std::erase_if(text, [](char c) { return c >= '\t' && c <= ' '; });
+  std::ranges::replace(text, '"', '\'');
+  static const std::regex descr(R"('descr':(?:'([<>|=]?)([^']{0,32})'|\[))"),
+      order(R"('fortran_order':(True|False))"),
+      shape(R"('shape':\(((?:\d{1,18}L?,){0,64}(?:\d{1,18}L?)?)\))"),
+      number(R"(\d{1,18})"), strings(R"([SU][1-9]\d{0,7})");
   std::smatch type, fortran, sizes;
   if (!std::regex_search(text, type, descr) ||
       !std::regex_search(text, fortran, order) ||
@@ -95,8 +99,12 @@ std::optional<Header> readHeader(const Read &read, uint64_t fileSize) {
   };
   char start[8] = {};
   next(std::span(start, std::min<uint64_t>(sizeof start, fileSize)));
-  if (std::string_view(start, kMagic.size()) != kMagic)
+  if (fileSize < sizeof start ||
+      std::string_view(start, kMagic.size()) != kMagic)
     throw Error("it is not a NumPy .npy or .npz file");
+  if (int version = uint8_t(start[6]); version < 1 || version > 3)
+    throw Error("it has version " + std::to_string(version) +
+                " of the .npy format, and irscope reads 1 to 3");
   uint16_t size[2] = {};
   next(std::span(size, start[6] == 1 ? 1 : 2));
   if (size[1] || size[0] > kMaxHeaderSize)

@@ -7,7 +7,7 @@
 namespace irscope {
 namespace {
 
-template <size_t Width>
+template <int64_t Width>
 void copyRows(const RowWalk &walk, const std::byte *from, std::byte *to) {
   int64_t length = walk.length();
   int64_t fromStep = walk.firstStep(), toStep = walk.secondStep();

@@ -195,6 +195,23 @@ private Q_SLOTS:
              "input 0 wants ?x2 f32, but got 1x3 f32");
   }
 
+  void runsTheChosenBranchOfACase() {
+    Interpreter interpreter(parse(R"(
+      func.func @main(%index: tensor<i32>) -> tensor<i32> {
+        %0 = "tf.Case"(%index, %index) {branches = [@same, @twice]} : (tensor<i32>, tensor<i32>) -> tensor<i32>
+        return %0 : tensor<i32>
+      }
+      func.func private @same(%x: tensor<i32>) -> tensor<i32> { return %x : tensor<i32> }
+      func.func private @twice(%x: tensor<i32>) -> tensor<i32> {
+        %0 = "tf.AddV2"(%x, %x) : (tensor<i32>, tensor<i32>) -> tensor<i32>
+        return %0 : tensor<i32>
+      })"));
+    // An index out of range takes the last branch.
+    auto outputs = interpreter.run({tensorFrom<int32_t>({7}, Shape{})});
+    QVERIFY2(bool(outputs), toString(outputs.takeError()).c_str());
+    QCOMPARE(numbersIn(outputs->front()), Numbers{14});
+  }
+
   void observesEverythingBeforeAnUnknownOp() {
     Interpreter interpreter(parse(R"(
       func.func @main(%x: tensor<f32>) -> tensor<f32> {
