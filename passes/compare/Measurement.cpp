@@ -80,7 +80,8 @@ Measurement::Sums Measurement::measure(size_t sample) const {
 Measurement::Classes Measurement::classify(size_t sample, const Tensor &was,
                                            const Tensor &is) const {
   size_t labelled = m_labels.size() / m_duet.samples();
-  std::vector<int64_t> earlier = classesOf(was, labelled ? labelled : 1),
+  std::vector<int64_t> earlier =
+                           labelledClassesOf(was, labelled ? labelled : 1),
                        later = classesOf(is, earlier.size());
   Classes classes{.items = later.size()};
   for (auto [item, found] : llvm::enumerate(later)) {

@@ -164,7 +164,8 @@ private:
 
   void score(size_t sample, const Tensor &output) {
     size_t items = m_labels.size() / m_count;
-    for (auto [item, found] : llvm::enumerate(classesOf(output, items))) {
+    for (auto [item, found] :
+         llvm::enumerate(labelledClassesOf(output, items))) {
       ++m_labelled;
       m_correct += found == m_labels[sample * items + item];
     }

@@ -78,4 +78,13 @@ std::vector<int64_t> classesOf(const Tensor &output, size_t items) {
   return classes;
 }
 
+std::vector<int64_t> labelledClassesOf(const Tensor &output, size_t labels) {
+  std::vector<int64_t> classes = classesOf(output, labels);
+  if (classes.empty() && labels > 1 && !classesOf(output, 1).empty())
+    throw Error("the array 'y' has " + std::to_string(labels) +
+                " labels for each sample, but the first output is " +
+                shapeText(output.shape()) + ", which gives one class");
+  return classes;
+}
+
 } // namespace irscope

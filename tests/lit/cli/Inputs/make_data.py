@@ -36,6 +36,9 @@ def main(out):
     with zipfile.ZipFile(out / "mislabelled.npz", "w") as archive:
         archive.writestr("x.npy", x)
         archive.writestr("y.npy", npy("|u1", (3,), bytes([1, 0, 1])))
+    with zipfile.ZipFile(out / "twice-labelled.npz", "w") as archive:
+        archive.writestr("x.npy", x)
+        archive.writestr("y.npy", npy("|u1", (4,), bytes([1, 0, 1, 0])))
 
     png(out / "images/10/alpha.PNG", 1, 6, 8, [10, 20, 30, 0])
     png(out / "images/10/deep.png", 1, 2, 16, [1, 1, 100, 100, 200, 200])
