@@ -42,6 +42,7 @@ std::vector<Rewrite> canonicalRewrites() {
       mergeReshapes(),
       addAxesByReshape(),
       lowerTransposeRank(),
+      broadcastBeforeDiv(),
       dropZeroBias(),
       dropEmptyParts(),
       narrowIndices(),

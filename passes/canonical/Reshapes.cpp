@@ -3,6 +3,7 @@
 #include "model/dialect/tfl/ArrayOps.h"
 #include "model/dialect/tfl/Checks.h"
 #include "model/dialect/tfl/CoreOps.h"
+#include "model/dialect/tfl/MathOps.h"
 #include "model/dialect/tfl/Shapes.h"
 #include "passes/canonical/Rewrites.h"
 #include "passes/fusion/Edits.h"
@@ -89,7 +90,51 @@ Outcome transposeFewerAxes(tfl::TransposeOp op, RewriterBase &rewriter) {
                  "Older runtimes transpose at most six axes.");
 }
 
+/// div(x, y)  ->  div(broadcast_to(x), broadcast_to(y))
+Outcome broadcastFirst(tfl::DivOp op, RewriterBase &rewriter) {
+  constexpr int64_t kMostAxes = 5;
+  RankedTensorType left = tfl::rankedType(op->getOperand(0)),
+                   right = tfl::rankedType(op->getOperand(1)),
+                   result = tfl::rankedType(op->getResult(0));
+  // BroadcastTo has no kernel for float16.
+  if (!left || !right || !result || result.getRank() <= kMostAxes ||
+      left.getShape() == right.getShape() || left.getElementType().isF16())
+    return NoMatch();
+
+  auto sizes = [&](int64_t rank) {
+    return RankedTensorType::get({rank}, rewriter.getI32Type());
+  };
+  Location loc = helperLocation(op, "shape");
+  Value shape;
+  if (result.hasStaticShape()) {
+    shape = indices(result.getShape(), rewriter);
+  } else {
+    Value first = tfl::ShapeOp::create(rewriter, loc, sizes(left.getRank()),
+                                       op->getOperand(0));
+    Value second = tfl::ShapeOp::create(rewriter, loc, sizes(right.getRank()),
+                                        op->getOperand(1));
+    shape = tfl::BroadcastArgsOp::create(rewriter, loc, sizes(result.getRank()),
+                                         first, second);
+  }
+  for (OpOperand &operand : op->getOpOperands()) {
+    auto type = tfl::rankedType(operand.get()).clone(result.getShape());
+    if (type == operand.get().getType() && type.hasStaticShape())
+      continue;
+    Value wide = tfl::BroadcastToOp::create(
+        rewriter, helperLocation(op, "broadcast"), type, operand.get(), shape);
+    rewriter.modifyOpInPlace(op, [&] { operand.set(wide); });
+  }
+  return applied(op, "Broadcast the operands of " + mention(op) + " first.",
+                 "TFLite 2.19 aborts when a Div broadcasts over 5 axes.");
+}
+
 } // namespace
+
+Rewrite broadcastBeforeDiv() {
+  return Rewrite{"broadcast-before-div",
+                 "Broadcast the operands of a Div of over five axes first"}
+      .on<tfl::DivOp>(broadcastFirst);
+}
 
 Rewrite addAxesByReshape() {
   return Rewrite{"add-axes-by-reshape",

@@ -19,9 +19,10 @@ Rewrite dropEmptyParts();
 Rewrite narrowIndices();
 Rewrite usePlainConstant();
 
-// Work that a Reshape can do.
+// Work that a Reshape can do, and ranks that kernels do not take.
 Rewrite addAxesByReshape();
 Rewrite lowerTransposeRank();
+Rewrite broadcastBeforeDiv();
 
 // Loops.
 Rewrite captureLoopInvariants();

@@ -11,6 +11,9 @@ using namespace mlir;
 namespace irscope::lower {
 namespace {
 
+/// Of a slice, with those that it adds.
+constexpr int64_t kMostAxes = 5;
+
 int64_t elementsIn(ArrayRef<int64_t> shape) {
   return ShapedType::isDynamicShape(shape) ? ShapedType::kDynamic
                                            : ShapedType::getNumElements(shape);
@@ -18,7 +21,6 @@ int64_t elementsIn(ArrayRef<int64_t> shape) {
 
 /// One axis at a time, with the axes on either side of it merged.
 Outcome sliceByAxis(tf::StridedSliceOp op, RewriterBase &rewriter) {
-  constexpr int64_t kMostAxes = 5;
   TensorType input = op.getInput().getType();
   if (!input.hasRank() || input.getRank() <= kMostAxes ||
       op.getEllipsisMask() || op.getNewAxisMask())
@@ -67,6 +69,85 @@ Outcome sliceByAxis(tf::StridedSliceOp op, RewriterBase &rewriter) {
                       "TFLite 2.19 slices tensors of at most 5 axes.");
 }
 
+/// As a StridedSlice, which is then split.
+Outcome respellSlice(tf::SliceOp op, RewriterBase &rewriter) {
+  auto begin = tf::allIntegers(op.getBegin()),
+       end = tf::allIntegers(op.getSize());
+  if (!begin || !end || begin->size() != end->size() ||
+      begin->size() <= kMostAxes || begin->size() > 30)
+    return NoMatch();
+  int64_t fromStart = 0, toEnd = 0;
+  for (auto [axis, first, last] : llvm::enumerate(*begin, *end)) {
+    if (first < 0 || last < -1 || std::max(first, last) > INT32_MAX / 2)
+      return NoMatch();
+    fromStart |= int64_t(first == 0) << axis;
+    toEnd |= int64_t(last == -1) << axis;
+    last += first;
+  }
+  Draft draft(op);
+  draft.main("tf.StridedSlice",
+             {op.getInput(), draft.integers(*begin, "begin"),
+              draft.integers(*end, "end"),
+              draft.integers(Shape(begin->size(), 1), "strides")},
+             {draft.wideInteger("begin_mask", fromStart),
+              draft.wideInteger("end_mask", toEnd)});
+  return draft.commit(rewriter, "Made " + mention(op) + " a StridedSlice.",
+                      "TFLite 2.19 slices tensors of at most 5 axes.");
+}
+
+/// For what no Reshape before the slice can do: computed indices or open sizes.
+Outcome addAxesAfterSlice(tf::StridedSliceOp op, RewriterBase &rewriter) {
+  TensorType input = op.getInput().getType(), begin = op.getBegin().getType();
+  uint64_t added = op.getNewAxisMask() & ~op.getEllipsisMask();
+  if (!input.hasRank() || !begin.hasStaticShape() || begin.getRank() != 1 ||
+      begin.getDimSize(0) > 30 || llvm::popcount(op.getEllipsisMask()) > 1)
+    return NoMatch();
+  int64_t count = begin.getDimSize(0);
+  added &= llvm::maskTrailingOnes<uint64_t>(count);
+  if (!added || input.getRank() + llvm::popcount(added) <= kMostAxes)
+    return NoMatch();
+
+  int64_t inEllipsis = input.getRank() + llvm::popcount(added) - (count - 1);
+  SmallVector<int64_t> kept, newAxes;
+  for (int64_t entry = 0, axis = 0; entry < count; ++entry) {
+    if (added >> entry & 1) {
+      newAxes.push_back(axis++);
+      continue;
+    }
+    kept.push_back(entry);
+    axis += op.getEllipsisMask() >> entry & 1
+                ? inEllipsis
+                : !(op.getShrinkAxisMask() >> entry & 1);
+  }
+  Draft draft(op);
+  auto indices = [&](Value all) {
+    return draft.helper("tf.GatherV2", {all, draft.integers(kept, "entries"),
+                                        draft.integers(0, "axis", Shape{})});
+  };
+  auto mask = [&](StringRef name, uint64_t all) {
+    int64_t bits = 0;
+    for (auto [place, entry] : llvm::enumerate(kept))
+      bits |= int64_t(all >> entry & 1) << place;
+    return draft.wideInteger(name, bits);
+  };
+  Value value = op.getInput();
+  if (!kept.empty())
+    value = draft.helper("tf.StridedSlice",
+                         {value, indices(op.getBegin()), indices(op.getEnd()),
+                          indices(op.getStrides())},
+                         {mask("begin_mask", op.getBeginMask()),
+                          mask("end_mask", op.getEndMask()),
+                          mask("ellipsis_mask", op.getEllipsisMask()),
+                          mask("shrink_axis_mask", op.getShrinkAxisMask())});
+  for (int64_t axis : newAxes)
+    value = draft.helper("tf.ExpandDims",
+                         {value, draft.integers(axis, "axis", Shape{})});
+  draft.promote(value.getDefiningOp());
+  return draft.commit(rewriter,
+                      "Moved the new axes of " + mention(op) + " after it.",
+                      "TFLite 2.19 slices at most 5 axes, new ones included.");
+}
+
 Outcome reverseByAxis(tf::ReverseV2Op op, RewriterBase &rewriter) {
   auto axes = tf::allIntegers(op->getOperand(1));
   Value value = op->getOperand(0);
@@ -90,7 +171,9 @@ Outcome reverseByAxis(tf::ReverseV2Op op, RewriterBase &rewriter) {
 Rewrite splitByAxis() {
   return Rewrite{"split-by-axis",
                  "Slice or reverse one axis at a time, where TFLite must"}
+      .on<tf::SliceOp>(respellSlice)
       .on<tf::StridedSliceOp>(sliceByAxis)
+      .on<tf::StridedSliceOp>(addAxesAfterSlice)
       .on<tf::ReverseV2Op>(reverseByAxis);
 }
 

@@ -80,3 +80,15 @@ func.func @loop(%start: tensor<i32>, %step: tensor<i32>, %spare: !t) -> (tensor<
   }) : (tensor<i32>, tensor<i32>, !t) -> (tensor<i32>, tensor<i32>, !t)
   return %0#0, %0#1 : tensor<i32>, tensor<i32>
 }
+
+// CHECK-LABEL: func.func @div_of_six_axes
+// CHECK: %[[WIDE:.*]] = "tfl.broadcast_to"(%arg1, {{.*}} -> tensor<2x2x2x2x2x3xf32>
+// CHECK-NEXT: tfl.div %arg0, %[[WIDE]]
+// CHECK: "tfl.broadcast_args"
+// CHECK-COUNT-2: "tfl.broadcast_to"{{.*}} -> tensor<?x1x1x1x2x3xf32>
+// CHECK-NEXT: tfl.div
+func.func @div_of_six_axes(%x: tensor<2x2x2x2x2x3xf32>, %y: !t, %open: tensor<?x1x1x1x1x1xf32>) -> (tensor<2x2x2x2x2x3xf32>, tensor<?x1x1x1x2x3xf32>) {
+  %0 = "tfl.div"(%x, %y) {fused_activation_function = "NONE"} : (tensor<2x2x2x2x2x3xf32>, !t) -> tensor<2x2x2x2x2x3xf32>
+  %1 = "tfl.div"(%open, %y) {fused_activation_function = "NONE"} : (tensor<?x1x1x1x1x1xf32>, !t) -> tensor<?x1x1x1x2x3xf32>
+  return %0, %1 : tensor<2x2x2x2x2x3xf32>, tensor<?x1x1x1x2x3xf32>
+}
