@@ -19,7 +19,7 @@ using namespace mlir;
 namespace irscope::explanation {
 namespace {
 
-// docs/findings.md gives the figures of healthy models beside these.
+// docs/methods.md gives the figures of healthy models beside these.
 constexpr double kMostGain = 20, kMostGainFromOutlier = 10,
                  kMostGainIfOffset = 3;
 constexpr double kWidestExponentStep = 1;
