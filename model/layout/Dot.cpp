@@ -44,36 +44,59 @@ std::vector<bool> findLooseItems(const Piece &piece) {
   return isLoose;
 }
 
-std::string dotSource(const Piece &piece, int scale) {
-  using std::to_string;
-  std::string text = "digraph{splines=none;nodesep=" + inches(kSpacing) +
-                     ";node[shape=box,fixedsize=true,label=\"\"];";
+/// Graphviz's interface takes strings that it does not change as `char *`.
+char *cString(const char *text) { return const_cast<char *>(text); }
+
+Agraph_t *makeGraph(const Piece &piece, int scale) {
+  Agraph_t *graph = agopen(nullptr, Agdirected, nullptr);
+  auto declare = [&](int kind, const char *name, const std::string &usual) {
+    return agattr(graph, kind, cString(name), cString(usual.c_str()));
+  };
+  declare(AGRAPH, "splines", "none");
+  declare(AGRAPH, "nodesep", inches(kSpacing));
+  // The older ranking cleans up in quadratic time.
+  declare(AGRAPH, "newrank", "true");
+  declare(AGNODE, "shape", "box");
+  declare(AGNODE, "fixedsize", "true");
+  declare(AGNODE, "label", "");
+  Agsym_t *rank = declare(AGRAPH, "rank", ""),
+          *width = declare(AGNODE, "width", ""),
+          *weight = declare(AGEDGE, "weight", "1");
+
+  std::vector<Agnode_t *> nodes;
+  for (double points : piece.widths) {
+    nodes.push_back(agnode(graph, std::to_string(nodes.size()).data(), true));
+    agxset(nodes.back(), width, inches(points / scale).data());
+  }
   std::vector<bool> isLoose = findLooseItems(piece);
   for (int row = 0; row < piece.rowCount(); ++row) {
-    int first = piece.rowStarts[row], end = piece.rowStarts[row + 1];
-    bool isTied = end - first > 1 && std::count(isLoose.begin() + first,
-                                                isLoose.begin() + end, true);
-    text += isTied ? "{rank=same;" : "";
-    for (int i = first; i < end; ++i)
-      text += to_string(i) +
-              "[width=" + inches(double(piece.widths[i]) / scale) + "];";
-    text += isTied ? "}" : "";
+    auto items =
+        std::views::iota(piece.rowStarts[row], piece.rowStarts[row + 1]);
+    if (items.size() < 2 ||
+        std::ranges::none_of(items, [&](int i) -> bool { return isLoose[i]; }))
+      continue;
+    Agraph_t *tie = agsubg(graph, nullptr, true);
+    agxset(tie, rank, cString("same"));
+    for (int item : items)
+      agsubnode(tie, nodes[item], true);
   }
   for (const Piece::Link &link : piece.links)
-    text += to_string(link.from) + "->" + to_string(link.to) +
-            "[weight=" + to_string(link.weight) + "];";
+    agxset(agedge(graph, nodes[link.from], nodes[link.to], nullptr, true),
+           weight, std::to_string(link.weight).data());
   for (auto [left, right] : piece.ordered)
-    text += to_string(left) + "->" + to_string(right) + ";";
-  return text + "}";
+    agedge(graph, nodes[left], nodes[right], nullptr, true);
+  return graph;
 }
 
 std::vector<double> solve(const Piece &piece) {
   int scale = std::ranges::max(piece.widths) / kWidestItem + 1;
   std::vector<double> centres;
-  withDotLayout(dotSource(piece, scale), [&](Agraph_t *graph) {
-    for (Agnode_t *node = agfstnode(graph); node; node = agnxtnode(graph, node))
-      centres.push_back(std::round(ND_coord(node).x) * scale);
-  });
+  withDotLayout([&] { return makeGraph(piece, scale); },
+                [&](Agraph_t *graph) {
+                  for (Agnode_t *node = agfstnode(graph); node;
+                       node = agnxtnode(graph, node))
+                    centres.push_back(std::round(ND_coord(node).x) * scale);
+                });
   return centres;
 }
 
@@ -85,7 +108,7 @@ std::string inches(double points) {
          std::to_string(1000 + thousandths % 1000).substr(1);
 }
 
-void withDotLayout(const std::string &source,
+void withDotLayout(const std::function<Agraph_t *()> &make,
                    const std::function<void(Agraph_t *)> &read) {
   static std::mutex mutex;
   std::lock_guard lock(mutex);
@@ -99,8 +122,7 @@ void withDotLayout(const std::string &source,
     gvFreeLayout(gvc, graph);
     agclose(graph);
   };
-  std::unique_ptr<Agraph_t, decltype(close)> graph(agmemread(source.c_str()),
-                                                   close);
+  std::unique_ptr<Agraph_t, decltype(close)> graph(make(), close);
   if (!graph || gvLayout(gvc, graph.get(), "dot") != 0)
     throw Error("Graphviz could not lay out the graph: " +
                 complaints.substr(0, complaints.find('\n')));

@@ -27,9 +27,9 @@ struct Piece {
 
 /// A length for dot's input, which no locale can change.
 std::string inches(double points);
-/// Lays out a graph in dot's language, and lends the result to `read`. Callers
-/// take turns, since Graphviz keeps its state in globals.
-void withDotLayout(const std::string &source,
+/// Lays out the graph that `make` gives, and lends the result to `read`.
+/// Callers take turns, since Graphviz keeps its state in globals.
+void withDotLayout(const std::function<Agraph_s *()> &make,
                    const std::function<void(Agraph_s *)> &read);
 
 /// Equal for pieces of equal structure.

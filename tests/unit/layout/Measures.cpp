@@ -162,7 +162,8 @@ int crossingsOfDot(const Graph &graph, const Layout &layout) {
               to_string(graph.edges[i].to) + ";";
 
   std::vector<Segment> segments;
-  withDotLayout(text + "}", [&](Agraph_t *drawn) {
+  auto parse = [&] { return agmemread((text + "}").c_str()); };
+  withDotLayout(parse, [&](Agraph_t *drawn) {
     int tail = 0;
     for (Agnode_t *node = agfstnode(drawn); node;
          node = agnxtnode(drawn, node), ++tail)
