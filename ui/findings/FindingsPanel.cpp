@@ -40,6 +40,11 @@ FindingsPanel::FindingsPanel(Document &document)
 
 bool FindingsPanel::isSettled() const { return m_advisor.isSettled(); }
 
+void FindingsPanel::showEvent(QShowEvent *event) {
+  QScrollArea::showEvent(event);
+  m_advisor.want();
+}
+
 void FindingsPanel::refresh() {
   const auto &explanation = m_advisor.explanation();
   if (explanation != m_shown)

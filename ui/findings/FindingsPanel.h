@@ -27,6 +27,9 @@ Q_SIGNALS:
   /// For its tab; harmless findings do not count.
   void counted(int faults, int costs);
 
+protected:
+  void showEvent(QShowEvent *event) override;
+
 private:
   void refresh();
   void makeCards();

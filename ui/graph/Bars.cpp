@@ -34,9 +34,10 @@ ViewBar::ViewBar(const Actions &actions) : m_legend(new Legend) {
   m_expand->hide();
   auto *menu = new QMenu(this);
   menu->setObjectName("viewMenu");
-  actions.fillViewMenu(*menu);
   QPushButton *view = addButton(*this, "viewButton", "View…", nullptr);
-  connect(view, &QPushButton::clicked, menu, [=] {
+  connect(view, &QPushButton::clicked, menu, [=, &actions] {
+    if (menu->isEmpty())
+      actions.fillViewMenu(*menu);
     menu->popup(view->mapToGlobal(QPoint(0, -menu->sizeHint().height())));
   });
   addButton(*this, "zoomOut", "−", actions.zoomOut, 24);

@@ -4,6 +4,15 @@
 #include "ui/inspect/FindingText.h"
 
 namespace irscope::inspection {
+namespace {
+
+/// Beyond this, a second copy of the model costs too much for a count on a tab.
+constexpr unsigned kMostOpsUnasked = 5000;
+/// In milliseconds. The first is longer, so as not to hold up the first
+/// picture.
+constexpr int kPause = 100, kFirstPause = 300;
+
+} // namespace
 
 Advisor &Advisor::of(Document &document) {
   auto *known = document.findChild<Advisor *>();
@@ -13,23 +22,33 @@ Advisor &Advisor::of(Document &document) {
 Advisor::Advisor(Document &document)
     : QObject(&document), m_document(document),
       m_engine(document.jobEngine(this)) {
-  constexpr int kPause = 100;
   m_due.setSingleShot(true);
-  m_due.setInterval(kPause);
+  auto pause = [this] {
+    m_due.start(m_isWanted || m_snapshot ? kPause : kFirstPause);
+  };
   connect(&m_due, &QTimer::timeout, this, &Advisor::ask);
   for (auto signal : {&Document::frameChanged, &Document::timelineChanged,
                       &Document::activityChanged})
-    connect(&document, signal, &m_due, qOverload<>(&QTimer::start));
-  connect(&document, &Document::opened, this, [this] {
+    connect(&document, signal, this, pause);
+  connect(&document, &Document::selectionChanged, this, [this] {
+    if (m_document.selection().op)
+      want();
+  });
+  connect(&document, &Document::opened, this, [this, pause] {
     if (m_isAwaited)
       m_engine.cancel();
     m_answer = {};
     m_snapshot = nullptr;
     m_isAwaited = m_goesToEnd = false;
-    m_due.start();
+    pause();
     Q_EMIT changed();
   });
-  m_due.start();
+  pause();
+}
+
+void Advisor::want() {
+  if (!std::exchange(m_isWanted, true))
+    m_due.start(0);
 }
 
 void Advisor::ask() {
@@ -38,8 +57,11 @@ void Advisor::ask() {
     return;
   if (std::exchange(m_goesToEnd, false)) {
     m_document.goTo(m_document.lastStep());
-    return m_due.start();
+    return m_due.start(kPause);
   }
+  if (!m_isWanted && m_document.timeline()->steps.size() == 1 &&
+      frame->after->opCount > kMostOpsUnasked)
+    return;
   if (frame->after == m_snapshot && m_document.timeline() == m_timeline)
     return;
   m_snapshot = frame->after;

@@ -8,7 +8,8 @@
 namespace irscope::inspection {
 
 /// Keeps the findings of the step on show, for all panels of a document. They
-/// are worked out on an engine of their own, once stepping has paused.
+/// are worked out on an engine of their own, once stepping has paused. A large
+/// file that is only being looked at waits for want(), or for a selection.
 class Advisor : public QObject {
   Q_OBJECT
 public:
@@ -23,6 +24,8 @@ public:
   bool isAsking() const { return m_isAwaited; }
   bool isSettled() const { return !m_isAwaited && !m_due.isActive(); }
 
+  /// Somebody is looking for them.
+  void want();
   /// Lights up the finding's cause and its other ops.
   void highlight(const wire::FindingT &finding);
   /// Edits the pipeline, and goes to its end if it grew.
@@ -43,6 +46,7 @@ private:
   SnapshotPtr m_snapshot;
   std::shared_ptr<const wire::TimelineT> m_timeline;
   bool m_isAwaited = false, m_goesToEnd = false;
+  bool m_isWanted = false;
 };
 
 } // namespace irscope::inspection

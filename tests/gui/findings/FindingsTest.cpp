@@ -4,6 +4,7 @@
 #include "tests/support/Files.h"
 #include "ui/document/Marks.h"
 #include "ui/findings/FindingCard.h"
+#include "ui/inspect/Advisor.h"
 #include "ui/inspect/InspectorPanel.h"
 #include "ui/style/Style.h"
 
@@ -95,6 +96,28 @@ private Q_SLOTS:
     m_inspector.reset();
     m_panel.reset();
     m_document.reset();
+  }
+
+  void aLargeFileWaitsUntilTheyAreWanted() {
+    QFile file(m_folder.filePath("large.mlir"));
+    QVERIFY(file.open(QIODevice::WriteOnly));
+    file.write("!t = tensor<4xf32>\nfunc.func @main(%v0: !t) -> !t {\n");
+    for (int op = 0; op < 5001; ++op)
+      file.write(QString("%v%1 = \"tfl.abs\"(%v%2) : (!t) -> !t\n")
+                     .arg(op + 1)
+                     .arg(op)
+                     .toUtf8());
+    file.write("return %v5001 : !t\n}");
+    file.close();
+    cleanup();
+    m_document = std::make_unique<Document>();
+    m_panel = std::make_unique<FindingsPanel>(*m_document);
+    m_inspector = std::make_unique<InspectorPanel>(*m_document);
+    QVERIFY(open(file.fileName().toStdString()));
+    QVERIFY(!Advisor::of(*m_document).explanation());
+    m_panel->show();
+    QVERIFY(settle());
+    QVERIFY(Advisor::of(*m_document).explanation());
   }
 
   void eachCaseGetsItsAnswerFirst_data() {

@@ -331,7 +331,8 @@ private Q_SLOTS:
     QVERIFY(m_document->selectNamed("quantize"));
     SETTLE();
     QCOMPARE(figure("gridFigures", "scale"), "0.5");
-    QCOMPARE(figure("tensorFigures", "max"), ""); // That tab was never shown.
+    // That tab was never shown.
+    QVERIFY(!m_panel->findChild<QWidget *>("tensorFigures"));
   }
 
   void everyTensorShowsFiguresOrAReason_data() {
