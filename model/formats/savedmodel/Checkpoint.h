@@ -1,6 +1,7 @@
 #pragma once
 
-#include "model/formats/savedmodel/SavedModel.pb.h"
+#include "model/formats/savedmodel/Slices.h"
+#include "model/formats/savedmodel/Table.h"
 
 #include "mlir/IR/Builders.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -23,10 +24,23 @@ public:
   mlir::ElementsAttr read(mlir::Builder builder, const Saved &saved);
 
 private:
+  /// A tensor, or a slice of one, as it is stored.
+  struct Piece {
+    IndexEntry entry;
+    Box box;
+  };
+
   std::shared_ptr<llvm::MemoryBuffer> shard(int number);
+  /// The start of a message.
+  std::string damageIn(const std::string &tensor) const;
+  IndexEntry entryAt(const std::string &key, const std::string &tensor) const;
+  llvm::StringRef bytesOf(const Piece &piece, size_t width,
+                          const std::string &tensor);
+  mlir::ElementsAttr join(llvm::ArrayRef<Piece> pieces, const Box &wanted,
+                          mlir::ShapedType type, const std::string &tensor);
 
   std::string m_prefix;
-  llvm::StringMap<std::string> m_index;
+  Rows m_index;
   IndexHeader m_header;
   std::map<int, std::shared_ptr<llvm::MemoryBuffer>> m_shards;
   size_t m_checkedBytes = 0;

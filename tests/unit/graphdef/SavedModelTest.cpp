@@ -3,7 +3,7 @@
 #include "model/formats/Companions.h"
 #include "model/formats/Read.h"
 #include "model/formats/Write.h"
-#include "model/formats/savedmodel/SavedModel.pb.h"
+#include "model/formats/savedmodel/Slices.h"
 #include "model/interp/Interpreter.h"
 #include "model/tensor/Npy.h"
 #include "passes/catalog/CatalogPass.h"
@@ -170,6 +170,7 @@ private Q_SLOTS:
     QTest::newRow("saved") << "saved" << "";
     QTest::newRow("references") << "references" << "";
     QTest::newRow("resources") << "resources" << "";
+    QTest::newRow("sharded") << "sharded" << "";
     QTest::newRow("conds") << "conds.pb" << "";
     QTest::newRow("loops") << "loops.pb" << "";
   }
@@ -251,6 +252,27 @@ private Q_SLOTS:
                  fs::copy_options::recursive);
     QVERIFY(!read(folder));
     QVERIFY(m_messages.contains("belongs to another model"));
+  }
+
+  void refusesAFileThatNeverEnds() {
+    fs::path folder = copyOf("module");
+    fs::remove(folder / "variables/variables.index");
+    fs::create_symlink("/dev/zero", folder / "variables/variables.index");
+    QVERIFY(!read(folder));
+    QVERIFY2(m_messages.contains("a device or a pipe"), qPrintable(m_messages));
+  }
+
+  void copiesWhatTwoSlicesShare() {
+    using namespace savedmodel;
+    Box stored = boxOf(parseSlice("4 6 1,3:2,4"), {4, 6});
+    Box wanted = boxOf(parseSlice("4 6 -:0,5"), {4, 6});
+    std::vector<Shape> runs;
+    forEachSharedRun(stored, wanted, [&](int64_t from, int64_t to, int64_t n) {
+      runs.push_back({from, to, n});
+    });
+    QCOMPARE(runs, (std::vector<Shape>{{0, 7, 3}, {4, 12, 3}, {8, 17, 3}}));
+    QVERIFY_THROWS_EXCEPTION(Error, boxOf(parseSlice("4 2,3"), {4}));
+    QVERIFY_THROWS_EXCEPTION(Error, boxOf(parseSlice("4 -:-"), {4}));
   }
 
   void knowsTheFilesOfAFolder() {

@@ -77,6 +77,24 @@ def make_module() -> None:
     save_answers("repeat", lambda x: signatures["repeat"](tf.constant(x)))
 
 
+def make_sharded() -> None:
+    """Variables that are read whole, and that TensorFlow cut into slices to fill small shards."""
+    module = tf.Module()
+    module.kernel = tf.Variable(weights(4, 3, 10), name="kernel")
+    module.bias = tf.Variable(weights(30), name="bias")
+
+    def serve(x: Any) -> Tensors:
+        return {"y": x @ tf.reshape(module.kernel, [4, 30]) + module.bias}
+
+    spec = tf.TensorSpec([2, 4], name="x")
+    signature = tf.function(serve, autograph=False).get_concrete_function(spec)
+    policy = tf.train.experimental.MaxShardSizePolicy(max_shard_size=200)
+    options = tf.saved_model.SaveOptions(experimental_sharding_callback=policy)
+    tf.saved_model.save(module, str(DATA / "sharded"), signature, options)
+    tidy(DATA / "sharded")
+    save_answers("sharded", lambda x: signature(tf.constant(x)))
+
+
 def make_keras_models() -> None:
     """Keras 3's own export, and the other way in which people save its models."""
     keras.utils.set_random_seed(0)
@@ -157,6 +175,7 @@ def main() -> None:
     make_session_model("resources", resources=True, as_text=False)
     make_graph("conds", nested_conds)
     make_graph("loops", nested_loops)
+    make_sharded()
 
 
 if __name__ == "__main__":
