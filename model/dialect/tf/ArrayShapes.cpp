@@ -202,6 +202,8 @@ MaybeDims split(mlir::Operation *op) {
 
 MaybeDims splitUnevenly(mlir::Operation *op, unsigned result) {
   return along(op->getOperand(0), op->getOperand(2), [&](int64_t whole) {
+    if (!knownIntegers(op->getOperand(1)))
+      return kUnknown;
     Dims sizes = numbersOf(op->getOperand(1), op->getNumResults(), "sizes");
     if (sizes[result] != -1)
       return sizes[result];

@@ -37,7 +37,7 @@ mlir::Type resultType(Rule rule, mlir::OpResult result) {
   for (int64_t size : *dims) {
     require(size >= 0 || size == kUnknown,
             "its result would have a negative size");
-    elements = times(elements, size);
+    elements = times(elements, std::max<int64_t>(size, 1));
   }
   if (MaybeDims declared = dimsOf(result)) {
     MaybeDims both = merged(*declared, *dims);

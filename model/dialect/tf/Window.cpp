@@ -5,6 +5,12 @@
 namespace irscope::tf {
 namespace {
 
+/// Nothing has checked the attributes of an op that is not registered.
+std::optional<int64_t> integerOf(mlir::Attribute attr) {
+  auto integer = llvm::dyn_cast_if_present<mlir::IntegerAttr>(attr);
+  return integer ? integer.getValue().trySExtValue() : std::nullopt;
+}
+
 llvm::StringRef layoutOf(mlir::Operation *op) {
   auto layout = op->getAttrOfType<mlir::StringAttr>("data_format");
   return layout ? layout.getValue() : "NHWC";
@@ -34,16 +40,19 @@ bool isChannelsFirst(mlir::Operation *op) {
 }
 
 int64_t integerAttr(mlir::Operation *op, llvm::StringRef name) {
-  auto attr = op->getAttrOfType<mlir::IntegerAttr>(name);
-  return attr ? attr.getValue().getSExtValue() : 0;
+  return integerOf(op->getAttr(name)).value_or(0);
 }
 
 llvm::SmallVector<int64_t> integerList(mlir::Operation *op,
                                        llvm::StringRef name) {
   llvm::SmallVector<int64_t> values;
   if (auto list = op->getAttrOfType<mlir::ArrayAttr>(name))
-    for (auto value : list.getAsRange<mlir::IntegerAttr>())
-      values.push_back(value.getInt());
+    for (mlir::Attribute item : list) {
+      std::optional<int64_t> value = integerOf(item);
+      if (!value)
+        return {};
+      values.push_back(*value);
+    }
   return values;
 }
 

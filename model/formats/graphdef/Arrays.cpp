@@ -63,31 +63,23 @@ mlir::ElementsAttr denseAttr(mlir::ShapedType type,
   return mlir::DenseElementsAttr::getFromRawBuffer(type, bytes);
 }
 
-/// 0 unless the type is one of plain numbers.
-size_t widthOf(mlir::Type element) {
-  if (auto complex = llvm::dyn_cast<mlir::ComplexType>(element))
-    return 2 * widthOf(complex.getElementType());
-  return element.isIntOrFloat()
-             ? llvm::divideCeil(element.getIntOrFloatBitWidth(), 8)
-             : 0;
-}
-
 mlir::ElementsAttr listedNumbers(const Array &array, mlir::ShapedType type,
                                  size_t width) {
   std::string bytes = listedBytes(array, type.getElementType(), width);
   size_t held = bytes.size() / width, count = type.getNumElements();
-  if (held > count || bytes.size() % width)
+  // One value fills a tensor of any size, even an empty one.
+  if (held > std::max<size_t>(count, 1) || bytes.size() % width)
     throw wrongCount(held, type);
-  if (held == 0 && count > 0)
-    bytes.assign(width, 0);
+  if (held <= 1)
+    bytes.resize(count ? width : 0);
   if (held <= 1 || held == count)
     return denseAttr(type, {bytes.data(), bytes.size()});
-  Tensor room = roomFor(type, width);
-  std::span<char> all = room.mutableValues<char>();
+  auto room = std::make_shared<Tensor>(roomFor(type, width));
+  std::span<char> all = room->mutableValues<char>();
   for (char *next = llvm::copy(bytes, all.data());
        next != all.data() + all.size(); next += width)
     std::memcpy(next, next - width, width);
-  return denseAttr(type, {all.data(), all.size()});
+  return numbersAttr(type, {all.data(), all.size()}, room);
 }
 
 /// Every string's length as a varint, then their bytes.
@@ -117,7 +109,7 @@ mlir::ElementsAttr stringsAttr(const Array &array, mlir::ShapedType type) {
   if (!array.tensor_content().empty())
     strings = splitStrings(array.tensor_content(), type);
   size_t count = type.getNumElements();
-  if (strings.size() > count)
+  if (strings.size() > std::max<size_t>(count, 1))
     throw wrongCount(strings.size(), type);
   if (strings.size() <= 1) {
     strings.resize(std::min<size_t>(count, 1));
@@ -130,6 +122,14 @@ mlir::ElementsAttr stringsAttr(const Array &array, mlir::ShapedType type) {
 }
 
 } // namespace
+
+size_t widthOf(mlir::Type element) {
+  if (auto complex = llvm::dyn_cast<mlir::ComplexType>(element))
+    return 2 * widthOf(complex.getElementType());
+  return element.isIntOrFloat()
+             ? llvm::divideCeil(element.getIntOrFloatBitWidth(), 8)
+             : 0;
+}
 
 mlir::ElementsAttr numbersAttr(mlir::ShapedType type, llvm::StringRef bytes,
                                std::shared_ptr<const void> owner) {

@@ -54,7 +54,8 @@ mlir::Attribute takeList(mlir::Builder builder, List &list) {
 } // namespace
 
 const Value *findValue(const Values &values, llvm::StringRef key) {
-  for (const NamedValue &entry : values)
+  // Of two entries for one key in a map, the later counts.
+  for (const NamedValue &entry : llvm::reverse(values))
     if (entry.key() == key)
       return &entry.value();
   return nullptr;

@@ -29,4 +29,7 @@ mlir::Attribute takeValue(mlir::Builder builder, Value &value);
 std::string symbolOf(llvm::StringRef function);
 constexpr llvm::StringLiteral kGraphSymbol = "main";
 
+/// An element's bytes; 0 unless it is a plain number.
+size_t widthOf(mlir::Type element);
+
 } // namespace irscope::graphdef

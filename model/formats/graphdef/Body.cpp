@@ -3,6 +3,7 @@
 #include "model/dialect/common/Constants.h"
 #include "model/dialect/tf/TfTypes.h"
 #include "model/dialect/tfgraph/ExecutorOps.h"
+#include "model/formats/Limits.h"
 #include "model/formats/graphdef/Messages.h"
 #include "model/formats/graphdef/Routing.h"
 
@@ -201,7 +202,7 @@ void Body::nameUnknownResults(const Node &node, Made &made,
                          << llvm::join(made.namesRead, ", ");
   mlir::Type element = made.results.front().element;
   size_t each = made.resultsRead;
-  if (made.results.size() < each)
+  if (made.results.size() < each || each * made.namesRead.size() > kMostOps)
     throw Error("has fewer results than are read");
   made.results.clear();
   for (llvm::StringRef name : made.namesRead)
@@ -274,6 +275,10 @@ void Body::createOp(int position) {
   made.results = resultsOf(m_builder, node, m_facts.kinds.lookup(node.op()),
                            state.operands, made.resultsRead);
   nameUnknownResults(node, made, state.location);
+  m_facts.resultCount += made.results.size();
+  if (m_facts.resultCount > 2 * kMostOps)
+    throw Error("takes the graph over " + std::to_string(2 * kMostOps) +
+                " tensors, which is the limit");
   if (routingKind(node).empty())
     return createPlainOp(position, state, controls);
 

@@ -15,6 +15,8 @@ struct Facts {
   llvm::StringMap<const Signature *> kinds;
   /// False once an input has a shape that the file's shapes did not allow for.
   bool shapesHold = true;
+  /// Of the nodes so far: a few bytes can ask for any number.
+  mutable size_t resultCount = 0;
 };
 
 /// Turns the nodes of a graph or a function into the ops of a function. With

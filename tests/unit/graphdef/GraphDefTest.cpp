@@ -187,6 +187,29 @@ private Q_SLOTS:
     QCOMPARE(text(output().getType()), "tensor<?x4xf32>");
   }
 
+  void readsAnEmptyTensorWithItsFillingValue() {
+    QCOMPARE(
+        constant(kFloat, {0, 4}, [](Array &array) { array.add_float_val(3); }),
+        "dense<> : tensor<0x4xf32>");
+  }
+
+  void givesABitcastTheTypeThatItNames() {
+    Graph graph = withInput();
+    Node &cast = add(graph, "y", "Bitcast", {"x"});
+    attr(cast, "T").set_type(kFloat);
+    attr(cast, "type").set_type(kInt32);
+    QVERIFY(read(graph));
+    QCOMPARE(text(output().getType()), "tensor<?x4xi32>");
+  }
+
+  void refusesMillionsOfResults() {
+    Graph graph = withInput();
+    for (int i = 0; i < 100; ++i)
+      add(graph, "y" + std::to_string(i), "Mystery",
+          {i ? "y" + std::to_string(i - 1) + ":60000" : "x"});
+    QVERIFY(errorOf(graph).contains("tensors, which is the limit"));
+  }
+
   void carriesUnknownOps() {
     Graph graph = withInput();
     Node &custom = add(graph, "custom", "Mystery", {"x"});
