@@ -11,6 +11,17 @@
 using namespace mlir;
 
 namespace irscope {
+namespace {
+
+/// Nothing has verified a view-only state, and an op's interfaces trust it.
+bool answersInterfaces(Operation *op) {
+  if (!op->isRegistered() || !op->getDiscardableAttr(kSpelling))
+    return op->isRegistered();
+  ScopedDiagnosticHandler quiet(op->getContext(), [](Diagnostic &) {});
+  return succeeded(op->getName().verifyInvariants(op));
+}
+
+} // namespace
 
 std::string regionName(Region &region) {
   Operation *op = region.getParentOp();
@@ -61,7 +72,8 @@ std::string successorLabel(Operation *branch, unsigned successor) {
 
 std::vector<Value> passedTo(Operation *branch, unsigned successor) {
   std::vector<Value> values;
-  if (auto known = dyn_cast<BranchOpInterface>(branch)) {
+  if (auto known = dyn_cast<BranchOpInterface>(branch);
+      known && answersInterfaces(branch)) {
     SuccessorOperands operands = known.getSuccessorOperands(successor);
     for (unsigned i = 0; i < operands.size(); ++i)
       values.push_back(operands[i]);
@@ -74,7 +86,7 @@ wire::Effect effectOf(Operation *op, wire::Effect inside) {
   if (symbolNameOf(op) || op->getNumSuccessors())
     return Pure;
   // Of an unknown op, only one without results must be there for its effect.
-  if (!op->isRegistered())
+  if (!answersInterfaces(op))
     return op->getNumResults() ? Pure : Writes;
   bool isRecursive = op->hasTrait<OpTrait::HasRecursiveMemoryEffects>();
   wire::Effect effect = isRecursive ? inside : Pure;

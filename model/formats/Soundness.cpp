@@ -1,6 +1,9 @@
 #include "model/formats/Soundness.h"
 
+#include "model/dialect/common/Foreign.h"
+
 #include "mlir/IR/Dominance.h"
+#include "mlir/IR/Verifier.h"
 #include "llvm/Support/CheckedArithmetic.h"
 
 using namespace mlir;
@@ -35,6 +38,18 @@ bool mayBeCircular(Operation *reader, Value value, DominanceInfo &dominance) {
          !dominance.isReachableFromEntry(outer->getBlock());
 }
 
+bool isOfOurDialects(Operation *op) {
+  return llvm::is_contained(
+      {"quantfork", "tf", "tf_executor", "tf_saved_model", "tfl"},
+      op->getName().getDialectNamespace());
+}
+
+WalkResult verifyIfOurs(Operation *op) {
+  if (!op->isRegistered() || !isOfOurDialects(op))
+    return WalkResult::advance();
+  return failed(verify(op)) ? WalkResult::interrupt() : WalkResult::skip();
+}
+
 } // namespace
 
 LogicalResult checkSoundness(ModuleOp module) {
@@ -43,8 +58,7 @@ LogicalResult checkSoundness(ModuleOp module) {
   auto check = [&](Operation *op) -> WalkResult {
     if (!hasCountableValues(op))
       return emitError(op->getLoc(), "a tensor has an impossibly large shape");
-    if (llvm::is_contained({"quantfork", "tf", "tf_executor", "tfl"},
-                           op->getName().getDialectNamespace()))
+    if (isOfOurDialects(op))
       for (Value value : op->getOperands())
         if (Operation *giver = value.getDefiningOp();
             giver && !earlier.contains(giver) &&
@@ -53,7 +67,10 @@ LogicalResult checkSoundness(ModuleOp module) {
     earlier.insert(op);
     return WalkResult::advance();
   };
-  return failure(module.walk(check).wasInterrupted());
+  return failure(
+      module.walk(check).wasInterrupted() ||
+      (isViewOnly(module) &&
+       module.walk<WalkOrder::PreOrder>(verifyIfOurs).wasInterrupted()));
 }
 
 } // namespace irscope

@@ -78,6 +78,11 @@ std::optional<Tensor> dataAs(ElementsAttr attr, DType dtype) {
   ShapedType type = attr.getShapedType();
   if (!type.hasStaticShape())
     return std::nullopt;
+  // An i24, say, is stored as no DType is.
+  if (auto integer = dyn_cast<IntegerType>(type.getElementType());
+      integer && integer.getWidth() > 8 &&
+      integer.getWidth() != 8 * byteWidth(dtype))
+    return std::nullopt;
   Shape shape = type.getShape();
   if (auto strings = dyn_cast<DenseStringElementsAttr>(attr)) {
     Tensor views = Tensor::allocate(DType::String, shape);

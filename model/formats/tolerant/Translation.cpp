@@ -82,9 +82,9 @@ private:
     if (!definition)
       return m_complain(text.begin(), "use of undeclared SSA value name");
     unsigned number = 0;
-    if (text.contains('#') &&
-        (text.split('#').second.getAsInteger(10, number) ||
-         number >= definition->count))
+    if ((text.contains('#') &&
+         text.split('#').second.getAsInteger(10, number)) ||
+        number >= definition->count)
       return m_complain(text.begin(), "reference to invalid result number");
     return Reference{definition->key, number, definition->isForeign, use};
   }
