@@ -3,7 +3,9 @@
 #include "model/dialect/common/Foreign.h"
 #include "model/formats/Limits.h"
 #include "model/formats/MlirText.h"
+#include "model/formats/Soundness.h"
 
+#include "mlir/Transforms/RegionUtils.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace mlir;
@@ -37,7 +39,11 @@ LogicalResult splice(Operation *op, ModuleOp into) {
     return emitError(op->getLoc())
            << "the module has several ops that this may be; print with "
               "-mlir-print-ir-module-scope";
-  if (op->getNumResults() || op->getNumOperands())
+  // Nothing is verified yet, and what is around the op is about to go.
+  SetVector<Value> captured;
+  getUsedValuesDefinedAbove(op->getRegions(), captured);
+  if (op->getNumResults() || op->getNumOperands() || op->getNumSuccessors() ||
+      !captured.empty() || (!namesakes.empty() && !namesakes[0]->use_empty()))
     return emitError(op->getLoc()) << "this op cannot stand on its own";
   if (op->getBlock())
     op->remove();
@@ -45,7 +51,6 @@ LogicalResult splice(Operation *op, ModuleOp into) {
     into.push_back(op);
   } else {
     OpBuilder(namesakes[0]).insert(op);
-    namesakes[0]->dropAllUses();
     namesakes[0]->erase();
   }
   return success();
@@ -123,7 +128,7 @@ OwningOpRef<ModuleOp> Assembler::parse(size_t index) {
                                               m_context, 0, Verify::Later)
                                      .module;
   if (!module || failed(checkLimits(*module)) ||
-      failed(checkTypeNesting(*module)))
+      failed(checkTypeNesting(*module)) || failed(checkSoundness(*module)))
     return {};
   if (StringRef(body.ir).contains("dense_resource<"))
     module->walk([this](Operation *op) { shareResources(op); });
