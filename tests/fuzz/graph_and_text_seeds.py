@@ -61,7 +61,9 @@ def programs_in(path: Path) -> Iterator[bytes]:
         for root in [[index] for name, index in named.items() if name[0] == "@"] or [[]]:
             needed = root + others
             for index in needed:
-                mentioned = {named.get(name, index) for name in re.findall(r"[@!#]\w+", parts[index])}
+                mentioned = {
+                    named.get(name, index) for name in re.findall(r"[@!#]\w+", parts[index])
+                }
                 needed.extend(sorted(mentioned - set(needed)))
             program = "".join(parts[index] for index in sorted(needed))
             if 0 < len(program) <= LARGEST_TEXT:
