@@ -162,7 +162,7 @@ int runWindow(const Invocation &invocation, int argc, char **argv) {
   int status = QApplication::exec();
   std::future<void> saved;
   if (!picture.isNull())
-    saved = std::async(std::launch::async, saveScreenshot, picture,
+    saved = std::async(std::launch::async, saveScreenshot, std::move(picture),
                        invocation.screenshot);
   deleteWindows();
   if (saved.valid())

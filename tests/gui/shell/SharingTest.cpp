@@ -3,6 +3,7 @@
 #include "ui/document/Address.h"
 #include "ui/graph/GraphPanel.h"
 #include "ui/shell/CommandLine.h"
+#include "ui/shell/Screenshot.h"
 #include "ui/style/Settings.h"
 #include "ui/style/Style.h"
 #include "ui/style/Theme.h"
@@ -105,6 +106,20 @@ private Q_SLOTS:
     applyStyle(*qApp, ThemeChoice::Light);
   }
   void init() { usePrivateSettings(); }
+
+  void aScreenshotKeepsEveryPixel() {
+    test::Folder folder;
+    QRandomGenerator random(1);
+    for (QSize size : {QSize(1, 1), QSize(333, 257)}) {
+      // Noise, which grows when it is compressed.
+      QImage picture(size, QImage::Format_RGB32);
+      for (int y = 0; y < size.height(); ++y)
+        for (int x = 0; x < size.width(); ++x)
+          picture.setPixel(x, y, random.generate() | 0xff000000);
+      saveScreenshot(picture, folder.filePath("noise.png").toStdString());
+      QCOMPARE(QImage(folder.filePath("noise.png")), picture);
+    }
+  }
 
   void copiesIrThatOpens() {
     User user;
