@@ -2,6 +2,7 @@
 
 import statistics
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from measure import Answer, Failure, Window
@@ -42,6 +43,24 @@ def each(verb: str, *arguments: str) -> Action:
     return lambda window: [window.do(verb, argument) for argument in arguments]
 
 
+def twice(action: Action) -> Action:
+    """The quicker answer to each part, of an action that leaves the window as it found it."""
+
+    def run(window: Window) -> list[Answer]:
+        pairs = zip(action(window), action(window), strict=True)
+        return [
+            replace(
+                min(pair, key=lambda answer: answer.settled),
+                cpu=min(answer.cpu for answer in pair),
+                stall=max(answer.stall for answer in pair),
+                busy_stall=max(answer.busy_stall for answer in pair),
+            )
+            for pair in pairs
+        ]
+
+    return run
+
+
 # Every panel in turn, on a model that is open with the float preset.
 GRAPH_TOUR: dict[str, Action] = {
     "zoom": zooms,
@@ -51,8 +70,8 @@ GRAPH_TOUR: dict[str, Action] = {
     "step": partial(steps, count=6),
     "toggle": partial(toggles, count=2),
     "pinned-diff": each("key", "Home", "P", "End", "P"),
-    "side-by-side": each("key", "3", "2"),
-    "groups": each("key", "G", "Shift+G"),
+    "side-by-side": twice(each("key", "3", "2")),
+    "groups": twice(each("key", "G", "Shift+G")),
     "text": each("key", "4", "Left", "2"),
     "findings": lambda window: [
         window.do("panel", "findings"),

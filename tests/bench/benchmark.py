@@ -6,6 +6,7 @@ It needs a display, such as xvfb-run's. A peer whose folder is not given is left
 
 import argparse
 import os
+import signal
 import sys
 from fnmatch import fnmatch
 from pathlib import Path
@@ -82,6 +83,7 @@ def main() -> int:
             sys.exit(f"no row is called {pattern}; see --list")
     chosen = [name for name in names if any(fnmatch(name, each) for each in arguments.rows)]
     if arguments.list:
+        signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # A reader may stop early, as `head` does.
         print(*chosen, sep="\n")
         return 0
     are_whole = [

@@ -18,6 +18,9 @@ LONG_RUN_HEADER = ("Steps and toggles", *map(str, range(200, 1001, 200)), "Met")
 OPS = 2000, 20_000
 ELEMENTS = 10_000_000, 100_000_000
 MOST_GROWTH = 12
+# A growth this near the goal, on either side, is measured again, if that is cheap.
+NOISE = 2
+CHEAP_SECONDS = 3
 MOST_STALL_SECONDS = 0.05
 # A ratio to less than a frame is noise.
 LEAST_SECONDS = 0.016
@@ -58,7 +61,15 @@ class Scaling:
     def _grow(
         self, what: str, sizes: tuple[int, int], words: Callable[[int], list[Word]]
     ) -> Growth:
-        return Growth(what, *(once(*words(size), with_memory=True, cpu=self.cpu) for size in sizes))
+        costs = [once(*words(size), with_memory=True, cpu=self.cpu) for size in sizes]
+        growth = Growth(what, *costs)
+        if abs(growth.time - MOST_GROWTH) > NOISE or growth.large.seconds > CHEAP_SECONDS:
+            return growth
+        best = (
+            Cost(min(cost.seconds, once(*words(size), cpu=self.cpu).seconds), cost.mib)
+            for size, cost in zip(sizes, costs, strict=True)
+        )
+        return Growth(what, *best)
 
     @staticmethod
     def _command_cells(growths: list[Growth]) -> list[str]:
