@@ -1,5 +1,6 @@
 # Without MLIR: the window may use these.
 add_subdirectory(system)
+add_subdirectory(source)
 add_subdirectory(wire)
 add_subdirectory(tensor)
 add_subdirectory(kernels)

@@ -1,6 +1,7 @@
 add_subdirectory(style)
 add_subdirectory(client)
 add_subdirectory(document)
+add_subdirectory(parts)
 add_subdirectory(graph)
 add_subdirectory(timeline)
 add_subdirectory(diff)

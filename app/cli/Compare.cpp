@@ -3,7 +3,7 @@
 #include "model/cost/Cost.h"
 #include "model/wire/Describe.h"
 #include "ui/accuracy/Wording.h"
-#include "ui/inspect/Wording.h"
+#include "ui/parts/Wording.h"
 #include "ui/shell/CommandLine.h"
 
 namespace irscope {

@@ -2,7 +2,7 @@
 #include "app/cli/Session.h"
 #include "model/wire/Describe.h"
 #include "ui/document/Address.h"
-#include "ui/inspect/FindingText.h"
+#include "ui/parts/FindingText.h"
 
 #include <unordered_map>
 

@@ -2,7 +2,7 @@
 
 #include "app/cli/Completion.h"
 #include "model/Error.h"
-#include "model/formats/OptCommand.h"
+#include "model/source/OptCommand.h"
 #include "model/wire/Steps.h"
 #include "ui/document/ViewNames.h"
 

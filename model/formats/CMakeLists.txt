@@ -3,8 +3,6 @@ add_subdirectory(graphdef)
 add_subdirectory(savedmodel)
 add_subdirectory(dump)
 
-irscope_library(irscope_companions PLAIN SOURCES Companions.cpp)
-irscope_library(irscope_opt_command PLAIN SOURCES OptCommand.cpp)
 irscope_library(irscope_mapfile MLIR SOURCES MapFile.cpp LINK irscope_system)
 
 irscope_library(irscope_formats MLIR

@@ -1,6 +1,6 @@
 #include "model/formats/RunLines.h"
 
-#include "model/formats/OptCommand.h"
+#include "model/source/OptCommand.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"

@@ -5,7 +5,7 @@
 #include "ui/accuracy/ReportView.h"
 #include "ui/accuracy/Wording.h"
 #include "ui/document/Edits.h"
-#include "ui/inspect/Wording.h"
+#include "ui/parts/Wording.h"
 
 #include <QFileDialog>
 

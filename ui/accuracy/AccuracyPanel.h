@@ -2,7 +2,7 @@
 
 #include "ui/accuracy/LossJob.h"
 #include "ui/accuracy/Prompt.h"
-#include "ui/inspect/Page.h"
+#include "ui/parts/Page.h"
 
 namespace irscope {
 namespace accuracy {

@@ -1,7 +1,7 @@
 #include "ui/accuracy/CauseCard.h"
 
 #include "ui/accuracy/Wording.h"
-#include "ui/inspect/Wording.h"
+#include "ui/parts/Wording.h"
 #include "ui/style/Controls.h"
 
 #include <QKeyEvent>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ui/accuracy/LossJob.h"
-#include "ui/inspect/Parts.h"
+#include "ui/parts/Parts.h"
 
 class QGridLayout;
 class QPushButton;

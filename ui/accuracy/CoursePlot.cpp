@@ -1,6 +1,6 @@
 #include "ui/accuracy/CoursePlot.h"
 
-#include "ui/inspect/Wording.h"
+#include "ui/parts/Wording.h"
 
 #include <QMouseEvent>
 

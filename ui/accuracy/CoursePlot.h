@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ui/accuracy/LossJob.h"
-#include "ui/inspect/Plot.h"
+#include "ui/parts/Plot.h"
 
 namespace irscope::accuracy {
 

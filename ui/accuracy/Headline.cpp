@@ -2,7 +2,7 @@
 
 #include "model/cost/Cost.h"
 #include "ui/accuracy/Wording.h"
-#include "ui/inspect/Wording.h"
+#include "ui/parts/Wording.h"
 
 namespace irscope::accuracy {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "model/wire/Compare_generated.h"
 #include "ui/document/Marks.h"
-#include "ui/inspect/Parts.h"
+#include "ui/parts/Parts.h"
 
 namespace irscope::accuracy {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/inspect/Parts.h"
+#include "ui/parts/Parts.h"
 
 class QProgressBar;
 class QPushButton;

@@ -4,8 +4,8 @@
 #include "ui/accuracy/CoursePlot.h"
 #include "ui/accuracy/Headline.h"
 #include "ui/accuracy/Wording.h"
-#include "ui/inspect/ChannelPlot.h"
-#include "ui/inspect/Wording.h"
+#include "ui/parts/ChannelPlot.h"
+#include "ui/parts/Wording.h"
 #include "ui/style/Controls.h"
 
 namespace irscope::accuracy {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ui/accuracy/LossJob.h"
-#include "ui/inspect/Rows.h"
+#include "ui/parts/Rows.h"
 
 namespace irscope::inspection {
 class ChannelPlot;

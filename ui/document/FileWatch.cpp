@@ -1,7 +1,7 @@
 #include "ui/document/FileWatch.h"
 
 #include "model/Hash.h"
-#include "model/formats/Companions.h"
+#include "model/source/Companions.h"
 
 #include <QFileInfo>
 #include <QThreadPool>

@@ -1,7 +1,7 @@
 #include "ui/findings/FindingCard.h"
 
-#include "ui/inspect/FindingText.h"
-#include "ui/inspect/Wording.h"
+#include "ui/parts/FindingText.h"
+#include "ui/parts/Wording.h"
 #include "ui/style/Controls.h"
 #include "ui/style/Icons.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/inspect/FindingView.h"
+#include "ui/parts/FindingView.h"
 
 namespace irscope {
 

@@ -1,8 +1,8 @@
 #include "ui/findings/FindingsPanel.h"
 
 #include "ui/findings/FindingCard.h"
-#include "ui/inspect/FindingText.h"
-#include "ui/inspect/Wording.h"
+#include "ui/parts/FindingText.h"
+#include "ui/parts/Wording.h"
 #include "ui/style/Controls.h"
 
 namespace irscope {

@@ -1,7 +1,7 @@
 #include "ui/inspect/AccountView.h"
 
 #include "model/wire/Baseline.h"
-#include "ui/inspect/Wording.h"
+#include "ui/parts/Wording.h"
 #include "ui/style/Controls.h"
 #include "ui/style/Theme.h"
 

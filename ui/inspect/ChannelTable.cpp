@@ -1,7 +1,7 @@
 #include "ui/inspect/ChannelTable.h"
 
 #include "ui/inspect/HistogramPlot.h"
-#include "ui/inspect/Wording.h"
+#include "ui/parts/Wording.h"
 
 #include <QScrollBar>
 

@@ -1,6 +1,6 @@
 #include "ui/inspect/CostSection.h"
 
-#include "ui/inspect/Wording.h"
+#include "ui/parts/Wording.h"
 
 namespace irscope::inspection {
 namespace {

@@ -1,6 +1,6 @@
 #include "ui/inspect/HeatMap.h"
 
-#include "ui/inspect/Wording.h"
+#include "ui/parts/Wording.h"
 #include "ui/style/Mix.h"
 
 #include <QMouseEvent>

@@ -1,6 +1,6 @@
 #include "ui/inspect/HistogramPlot.h"
 
-#include "ui/inspect/Wording.h"
+#include "ui/parts/Wording.h"
 #include "ui/style/Mix.h"
 
 namespace irscope::inspection {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/wire/Tensors_generated.h"
-#include "ui/inspect/Plot.h"
+#include "ui/parts/Plot.h"
 
 namespace irscope::inspection {
 

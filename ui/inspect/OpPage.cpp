@@ -1,10 +1,10 @@
 #include "ui/inspect/OpPage.h"
 
 #include "ui/document/Marks.h"
-#include "ui/inspect/FindingText.h"
 #include "ui/inspect/OpRows.h"
 #include "ui/inspect/SymbolRows.h"
-#include "ui/inspect/Wording.h"
+#include "ui/parts/FindingText.h"
+#include "ui/parts/Wording.h"
 #include "ui/style/Controls.h"
 #include "ui/style/OpSummary.h"
 

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "ui/inspect/ChannelPlot.h"
-#include "ui/inspect/FindingView.h"
 #include "ui/inspect/HistogramPlot.h"
 #include "ui/inspect/Overview.h"
-#include "ui/inspect/Page.h"
-#include "ui/inspect/Subject.h"
+#include "ui/parts/ChannelPlot.h"
+#include "ui/parts/FindingView.h"
+#include "ui/parts/Page.h"
+#include "ui/parts/Subject.h"
 
 namespace irscope::inspection {
 

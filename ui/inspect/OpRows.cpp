@@ -1,7 +1,7 @@
 #include "ui/inspect/OpRows.h"
 
 #include "model/wire/Describe.h"
-#include "ui/inspect/Wording.h"
+#include "ui/parts/Wording.h"
 
 #include <QRegularExpression>
 

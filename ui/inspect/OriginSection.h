@@ -2,7 +2,7 @@
 
 #include "ui/document/Marks.h"
 #include "ui/inspect/AccountView.h"
-#include "ui/inspect/Page.h"
+#include "ui/parts/Page.h"
 
 namespace irscope::inspection {
 

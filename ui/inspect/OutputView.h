@@ -1,8 +1,8 @@
 #pragma once
 
 #include "ui/inspect/AccountView.h"
-#include "ui/inspect/Page.h"
 #include "ui/inspect/TermTable.h"
+#include "ui/parts/Page.h"
 
 #include <QSpinBox>
 

@@ -1,9 +1,9 @@
 #include "ui/inspect/Overview.h"
 
 #include "model/wire/Describe.h"
-#include "ui/inspect/Subject.h"
 #include "ui/inspect/SymbolRows.h"
-#include "ui/inspect/Wording.h"
+#include "ui/parts/Subject.h"
+#include "ui/parts/Wording.h"
 #include "ui/style/Controls.h"
 
 #include <QFileInfo>

@@ -1,13 +1,13 @@
 #pragma once
 
 #include "ui/document/QuantChoice.h"
-#include "ui/inspect/ChannelPlot.h"
 #include "ui/inspect/ChannelTable.h"
 #include "ui/inspect/HistogramPlot.h"
 #include "ui/inspect/OriginSection.h"
 #include "ui/inspect/OutputView.h"
-#include "ui/inspect/Page.h"
 #include "ui/inspect/TensorChooser.h"
+#include "ui/parts/ChannelPlot.h"
+#include "ui/parts/Page.h"
 
 namespace irscope::inspection {
 

@@ -2,7 +2,7 @@
 
 #include "model/wire/Terms.h"
 #include "ui/inspect/TensorChooser.h"
-#include "ui/inspect/Wording.h"
+#include "ui/parts/Wording.h"
 #include "ui/style/Controls.h"
 
 namespace irscope::inspection {

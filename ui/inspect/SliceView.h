@@ -1,8 +1,8 @@
 #pragma once
 
 #include "ui/inspect/HeatMap.h"
-#include "ui/inspect/Page.h"
 #include "ui/inspect/ValueTable.h"
+#include "ui/parts/Page.h"
 
 #include <QComboBox>
 #include <QSpinBox>

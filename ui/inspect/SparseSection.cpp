@@ -1,7 +1,7 @@
 #include "ui/inspect/SparseSection.h"
 
 #include "model/wire/SparseText.h"
-#include "ui/inspect/Wording.h"
+#include "ui/parts/Wording.h"
 
 namespace irscope::inspection {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "ui/inspect/HeatMap.h"
-#include "ui/inspect/Page.h"
-#include "ui/inspect/Rows.h"
+#include "ui/parts/Page.h"
+#include "ui/parts/Rows.h"
 
 namespace irscope::inspection {
 

@@ -1,7 +1,7 @@
 #include "ui/inspect/SymbolRows.h"
 
 #include "model/wire/Describe.h"
-#include "ui/inspect/Wording.h"
+#include "ui/parts/Wording.h"
 
 namespace irscope::inspection {
 namespace {

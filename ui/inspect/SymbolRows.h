@@ -1,8 +1,8 @@
 #pragma once
 
 #include "ui/document/Document.h"
-#include "ui/inspect/Rows.h"
-#include "ui/inspect/Subject.h"
+#include "ui/parts/Rows.h"
+#include "ui/parts/Subject.h"
 
 /// Links from ops to the symbols that they name, and back.
 namespace irscope::inspection {

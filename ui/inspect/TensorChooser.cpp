@@ -1,7 +1,7 @@
 #include "ui/inspect/TensorChooser.h"
 
 #include "model/wire/Describe.h"
-#include "ui/inspect/Wording.h"
+#include "ui/parts/Wording.h"
 #include "ui/style/Controls.h"
 
 #include <QWheelEvent>

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "ui/document/Document.h"
-#include "ui/inspect/Parts.h"
-#include "ui/inspect/Subject.h"
+#include "ui/parts/Parts.h"
+#include "ui/parts/Subject.h"
 
 #include <QComboBox>
 #include <QSpinBox>

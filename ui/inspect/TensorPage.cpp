@@ -3,7 +3,7 @@
 #include "model/wire/Describe.h"
 #include "model/wire/Requests_generated.h"
 #include "model/wire/Terms.h"
-#include "ui/inspect/Wording.h"
+#include "ui/parts/Wording.h"
 #include "ui/style/Controls.h"
 
 #include <QFileDialog>

@@ -1,7 +1,7 @@
 #include "ui/inspect/TermTable.h"
 
 #include "model/wire/Terms.h"
-#include "ui/inspect/Wording.h"
+#include "ui/parts/Wording.h"
 #include "ui/style/Theme.h"
 
 namespace irscope::inspection {

@@ -1,6 +1,6 @@
 #include "ui/inspect/ValueTable.h"
 
-#include "ui/inspect/Wording.h"
+#include "ui/parts/Wording.h"
 #include "ui/style/Controls.h"
 #include "ui/style/TextLine.h"
 

@@ -1,7 +1,7 @@
 #include "ui/shell/Files.h"
 
 #include "model/data/ImageFolder.h"
-#include "model/formats/Companions.h"
+#include "model/source/Companions.h"
 #include "model/wire/Describe.h"
 #include "model/wire/Steps.h"
 #include "ui/document/Document.h"

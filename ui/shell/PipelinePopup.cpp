@@ -1,6 +1,6 @@
 #include "ui/shell/PipelinePopup.h"
 
-#include "model/formats/OptCommand.h"
+#include "model/source/OptCommand.h"
 #include "ui/document/Document.h"
 #include "ui/shell/EntryList.h"
 #include "ui/shell/PassBrowser.h"

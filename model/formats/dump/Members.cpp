@@ -1,6 +1,6 @@
 #include "model/formats/dump/Members.h"
 
-#include "model/formats/Companions.h"
+#include "model/source/Companions.h"
 #include "model/system/Room.h"
 
 #include "llvm/Support/FileSystem.h"

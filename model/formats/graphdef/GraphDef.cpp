@@ -1,9 +1,9 @@
 #include "model/formats/graphdef/GraphDef.h"
 
-#include "model/formats/Companions.h"
 #include "model/formats/graphdef/Import.h"
 #include "model/formats/graphdef/Main.h"
 #include "model/formats/graphdef/Messages.h"
+#include "model/source/Companions.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"

@@ -4,11 +4,11 @@
 #include "model/dialect/common/Entry.h"
 #include "model/dialect/tfgraph/Calls.h"
 #include "model/dialect/tfgraph/SavedModelOps.h"
-#include "model/formats/Companions.h"
 #include "model/formats/graphdef/Import.h"
 #include "model/formats/graphdef/Main.h"
 #include "model/formats/graphdef/Messages.h"
 #include "model/formats/savedmodel/Variables.h"
+#include "model/source/Companions.h"
 
 #include "llvm/ADT/StringExtras.h"
 

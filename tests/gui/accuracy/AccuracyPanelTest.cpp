@@ -7,7 +7,7 @@
 #include "ui/accuracy/CauseCard.h"
 #include "ui/accuracy/CoursePlot.h"
 #include "ui/document/Marks.h"
-#include "ui/inspect/ChannelPlot.h"
+#include "ui/parts/ChannelPlot.h"
 
 #include <QSignalSpy>
 #include <QTemporaryDir>

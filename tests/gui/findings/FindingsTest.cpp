@@ -4,8 +4,8 @@
 #include "tests/support/Files.h"
 #include "ui/document/Marks.h"
 #include "ui/findings/FindingCard.h"
-#include "ui/inspect/Advisor.h"
 #include "ui/inspect/InspectorPanel.h"
+#include "ui/parts/Advisor.h"
 #include "ui/style/Style.h"
 
 #include <QTest>

@@ -1,6 +1,6 @@
 #include "tests/gui/graph/Viewer.h"
 #include "ui/graph/Render.h"
-#include "ui/inspect/Rows.h"
+#include "ui/parts/Rows.h"
 #include "ui/style/Style.h"
 
 #include <QTest>

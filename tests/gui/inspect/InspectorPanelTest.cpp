@@ -3,13 +3,13 @@
 #include "model/wire/Describe.h"
 #include "tests/support/Files.h"
 #include "ui/document/Document.h"
-#include "ui/inspect/ChannelPlot.h"
 #include "ui/inspect/ChannelTable.h"
 #include "ui/inspect/HeatMap.h"
 #include "ui/inspect/HistogramPlot.h"
-#include "ui/inspect/Rows.h"
-#include "ui/inspect/Subject.h"
 #include "ui/inspect/ValueTable.h"
+#include "ui/parts/ChannelPlot.h"
+#include "ui/parts/Rows.h"
+#include "ui/parts/Subject.h"
 #include "ui/style/Style.h"
 
 #include <QAbstractItemModelTester>

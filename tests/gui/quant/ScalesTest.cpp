@@ -4,9 +4,9 @@
 #include "ui/document/Marks.h"
 #include "ui/inspect/AccountView.h"
 #include "ui/inspect/InspectorPanel.h"
-#include "ui/inspect/Parts.h"
 #include "ui/inspect/TermTable.h"
 #include "ui/inspect/ValueTable.h"
+#include "ui/parts/Parts.h"
 #include "ui/style/Style.h"
 
 #include <QAbstractItemModelTester>

@@ -1,6 +1,6 @@
 #include "model/wire/Describe.h"
 #include "tests/gui/shell/User.h"
-#include "ui/inspect/Advisor.h"
+#include "ui/parts/Advisor.h"
 #include "ui/shell/SearchField.h"
 #include "ui/style/Settings.h"
 #include "ui/style/Style.h"

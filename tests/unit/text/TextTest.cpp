@@ -1,7 +1,7 @@
 #include "model/dialect/common/Foreign.h"
 #include "model/formats/MlirText.h"
-#include "model/formats/OptCommand.h"
 #include "model/formats/RunLines.h"
+#include "model/source/OptCommand.h"
 #include "passes/catalog/Dialects.h"
 #include "tests/support/Files.h"
 

@@ -1,4 +1,4 @@
-#include "ui/inspect/Parts.h"
+#include "ui/parts/Parts.h"
 
 #include "ui/style/Controls.h"
 #include "ui/style/Marks.h"

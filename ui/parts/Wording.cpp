@@ -1,4 +1,4 @@
-#include "ui/inspect/Wording.h"
+#include "ui/parts/Wording.h"
 
 #include "model/wire/Describe.h"
 #include "ui/style/TextLine.h"

@@ -1,4 +1,4 @@
-#include "model/formats/Companions.h"
+#include "model/source/Companions.h"
 
 #include <algorithm>
 #include <filesystem>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ui/inspect/Advisor.h"
-#include "ui/inspect/Rows.h"
+#include "ui/parts/Advisor.h"
+#include "ui/parts/Rows.h"
 
 class QPushButton;
 

@@ -1,4 +1,4 @@
-#include "ui/inspect/Subject.h"
+#include "ui/parts/Subject.h"
 
 #include "model/wire/Describe.h"
 #include "model/wire/Terms.h"

@@ -1,6 +1,6 @@
-#include "ui/inspect/Plot.h"
+#include "ui/parts/Plot.h"
 
-#include "ui/inspect/Wording.h"
+#include "ui/parts/Wording.h"
 #include "ui/style/Mix.h"
 
 #include <QMouseEvent>

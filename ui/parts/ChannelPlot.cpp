@@ -1,6 +1,6 @@
-#include "ui/inspect/ChannelPlot.h"
+#include "ui/parts/ChannelPlot.h"
 
-#include "ui/inspect/Wording.h"
+#include "ui/parts/Wording.h"
 #include "ui/style/Mix.h"
 
 #include <QMouseEvent>

@@ -1,7 +1,7 @@
-#include "ui/inspect/Advisor.h"
+#include "ui/parts/Advisor.h"
 
 #include "ui/document/Marks.h"
-#include "ui/inspect/FindingText.h"
+#include "ui/parts/FindingText.h"
 
 namespace irscope::inspection {
 namespace {

@@ -1,9 +1,9 @@
-#include "ui/inspect/FindingView.h"
+#include "ui/parts/FindingView.h"
 
 #include "model/wire/Describe.h"
-#include "ui/inspect/FindingText.h"
-#include "ui/inspect/Subject.h"
-#include "ui/inspect/Wording.h"
+#include "ui/parts/FindingText.h"
+#include "ui/parts/Subject.h"
+#include "ui/parts/Wording.h"
 #include "ui/style/Controls.h"
 
 namespace irscope::inspection {

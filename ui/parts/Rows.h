@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ui/document/Frame.h"
-#include "ui/inspect/Parts.h"
+#include "ui/parts/Parts.h"
 
 namespace irscope::inspection {
 

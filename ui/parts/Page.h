@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ui/document/Document.h"
-#include "ui/inspect/Parts.h"
+#include "ui/parts/Parts.h"
 
 #include <QScrollArea>
 #include <QTimer>

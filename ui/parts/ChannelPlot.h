@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/inspect/Plot.h"
+#include "ui/parts/Plot.h"
 
 namespace irscope::inspection {
 

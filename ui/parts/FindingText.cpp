@@ -1,4 +1,4 @@
-#include "ui/inspect/FindingText.h"
+#include "ui/parts/FindingText.h"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "ui/inspect/Page.h"
+#include "ui/parts/Page.h"
 
 #include "ui/style/Controls.h"
 

@@ -1,4 +1,4 @@
-#include "model/formats/OptCommand.h"
+#include "model/source/OptCommand.h"
 
 #include <algorithm>
 #include <filesystem>

@@ -1,6 +1,6 @@
-#include "ui/inspect/Rows.h"
+#include "ui/parts/Rows.h"
 
-#include "ui/inspect/Wording.h"
+#include "ui/parts/Wording.h"
 #include "ui/style/Marks.h"
 
 #include <QHelpEvent>
