@@ -1,6 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <component type="desktop-application">
   <id>invalid.irscope.irscope</id>
+  <metadata_license>CC0-1.0</metadata_license>
   <name>irscope</name>
   <summary>Time-travel debugger for ML compilers</summary>
   <description>
