@@ -19,22 +19,6 @@ namespace {
 std::mutex spareMutex;
 std::unique_ptr<EngineProcess> spare;
 
-/// Ours, with glibc's malloc set for large modules and tensors: huge pages save
-/// most page faults, and fast bins are slow to merge by the million. The user's
-/// own settings come last, and so win.
-std::vector<std::string> engineEnvironment() {
-  const std::string key = "GLIBC_TUNABLES=";
-  std::vector<std::string> settings{
-      key + "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=4194304:"
-            "glibc.malloc.mxfast=0"};
-  for (char **each = environ; *each; ++each)
-    if (std::string_view(*each).starts_with(key))
-      settings[0] += std::string(":") + (*each + key.size());
-    else
-      settings.emplace_back(*each);
-  return settings;
-}
-
 std::vector<char *> pointersTo(std::vector<std::string> &words) {
   std::vector<char *> pointers(words.size() + 1);
   std::ranges::transform(words, pointers.begin(),
@@ -47,7 +31,6 @@ std::unique_ptr<EngineProcess> spawnEngine() {
                             .replace_filename("irscope-engine");
   std::vector<std::string> arguments = pluginFlags();
   arguments.insert(arguments.begin(), program);
-  std::vector<std::string> environment = engineEnvironment();
   int sockets[2];
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) != 0)
     throw Error("cannot start the engine: " + std::string(strerror(errno)));
@@ -61,9 +44,8 @@ std::unique_ptr<EngineProcess> spawnEngine() {
   posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null",
                                    O_RDONLY, 0);
   pid_t pid = 0;
-  int failure =
-      posix_spawn(&pid, program.c_str(), &actions, nullptr,
-                  pointersTo(arguments).data(), pointersTo(environment).data());
+  int failure = posix_spawn(&pid, program.c_str(), &actions, nullptr,
+                            pointersTo(arguments).data(), environ);
   posix_spawn_file_actions_destroy(&actions);
   close(sockets[1]);
   if (failure) {
