@@ -3,7 +3,6 @@
 #include "model/dialect/common/Foreign.h"
 #include "model/dialect/tfgraph/Calls.h"
 #include "model/formats/Bytecode.h"
-#include "model/formats/Companions.h"
 #include "model/formats/Limits.h"
 #include "model/formats/MapFile.h"
 #include "model/formats/MlirText.h"
@@ -14,6 +13,7 @@
 #include "model/formats/tflite/Json.h"
 #include "model/formats/tflite/Tflite.h"
 #include "model/formats/tflite/Tolerate.h"
+#include "model/source/Companions.h"
 
 #include "mlir/Bytecode/BytecodeReader.h"
 #include "llvm/ADT/StringExtras.h"
@@ -128,7 +128,11 @@ ReadResult readModel(StringRef path, MLIRContext &context,
     emitError(nowhere) << "cannot read it: " << toString(file.takeError());
     return {};
   }
-  return readModel(*file, context, options);
+  ReadResult read = readModel(*file, context, options);
+  // Reading has touched most of a large graph's pages. Weights come back from
+  // the page cache when they are wanted.
+  (*file)->dontNeedIfMmap();
+  return read;
 }
 
 ReadResult readModel(const std::shared_ptr<llvm::MemoryBuffer> &file,
