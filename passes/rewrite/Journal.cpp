@@ -35,8 +35,6 @@ uint64_t resultHash(Value value) {
                             range ? std::hash<double>()(range->max) : 1);
 }
 
-constexpr size_t kManyValues = 64;
-
 /// Its results, or a function's inputs.
 ValueRange valuesOf(Operation *op) {
   if (op->getNumRegions() == 0 || !isa<FunctionOpInterface>(op))

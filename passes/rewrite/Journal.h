@@ -30,6 +30,9 @@ public:
     llvm::DenseMap<uint64_t, uint64_t> results;
   };
 
+  /// An op with more results or inputs is looked at only where they changed.
+  static constexpr size_t kManyValues = 64;
+
   /// Events go into `step`. `prints` are the module's, or else empty.
   Journal(mlir::ModuleOp module, const Lineages &lineages, wire::StepT &step,
           Prints prints);

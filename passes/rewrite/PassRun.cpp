@@ -145,7 +145,7 @@ bool PassRun::step(StringRef rewrite, Operation *at,
                        .ops = m_initialOps + m_editor.growth(),
                        .site = siteText(rewrite, atId, turn)});
   if (m_journal) {
-    if (subject)
+    if (subject && subject->getNumResults() <= Journal::kManyValues)
       changed.push_back(subject);
     m_journal->note(m_applied.size(), changed, m_editor.removed(),
                     idOf(subject), m_editor.rewired());

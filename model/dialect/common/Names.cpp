@@ -39,6 +39,14 @@ StringRef entryName(Operation *function, StringRef key, unsigned index) {
   auto entry = function->getAttrOfType<DictionaryAttr>(kEntryFunction);
   auto list = entry ? entry.getAs<StringAttr>(key) : nullptr;
   StringRef rest = list ? list.getValue() : "";
+  // Of thousands of names, most are passed in blocks, which vectorizes.
+  for (constexpr size_t kBlock = 128; index > kBlock && rest.size() > kBlock;
+       rest = rest.drop_front(kBlock)) {
+    uint8_t commas = 0;
+    for (char letter : StringRef(rest.data(), kBlock))
+      commas += letter == ',';
+    index -= commas;
+  }
   for (; index > 0 && !rest.empty(); --index)
     rest = rest.split(',').second;
   return rest.split(',').first.trim();

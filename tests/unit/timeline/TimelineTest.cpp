@@ -1,4 +1,6 @@
 #include "passes/timeline/Timeline.h"
+#include "model/capture/Descriptions.h"
+#include "model/capture/Listing.h"
 #include "model/diff/Diff.h"
 #include "model/wire/Baseline.h"
 #include "model/wire/Describe.h"
@@ -96,6 +98,45 @@ std::string wideModel() {
                        body, values, types, kBranches);
 }
 
+/// Many inputs, each of which is added to one of the many results of one op.
+std::string fannedModel() {
+  constexpr int kBranches = 70;
+  std::string inputs, body, values, types;
+  for (int index = 0; index < kBranches; ++index) {
+    inputs += llvm::formatv(", %x{0}: !t", index);
+    body += llvm::formatv("%a{0} = tfl.add %x{0}, %parts#{0} "
+                          "{{fused_activation_function = \"NONE\"} : !t\n",
+                          index);
+    values += llvm::formatv("{0}%a{1}", index ? ", " : "", index);
+    types += index ? ", !t" : "!t";
+  }
+  return llvm::formatv(
+      "!t = tensor<1x4xf32>\n!all = tensor<{4}x4xf32>\n"
+      "func.func @main(%all: !all{0}) -> ({3}) {{\n"
+      "%axis = arith.constant dense<0> : tensor<i32>\n"
+      "%parts:{4} = \"tfl.split\"(%axis, %all) {{num_splits = {4} : i32} : "
+      "(tensor<i32>, !all) -> ({3})\n{1}return {2} : {3}\n}",
+      inputs, body, values, types, kBranches);
+}
+
+/// Each call reads the one before, and only the input has a shape.
+std::string chainOfCalls(int count) {
+  std::string calls, callees;
+  for (int index = 0; index < count; ++index) {
+    calls += llvm::formatv(
+        "%v{1} = \"tf.PartitionedCall\"(%v{0}) {{f = @f{0}} : ({2}) -> !u\n",
+        index, index + 1, index ? "!u" : "tensor<4xf32>");
+    callees += llvm::formatv("func.func private @f{0}(%x: !u) -> !u {{\n"
+                             "%y = \"tf.Tanh\"(%x) : (!u) -> !u\n"
+                             "return %y : !u\n}\n",
+                             index);
+  }
+  return llvm::formatv("!u = tensor<*xf32>\n"
+                       "func.func @main(%v0: tensor<4xf32>) -> !u {{\n"
+                       "{0}return %v{1} : !u\n}\n{2}",
+                       calls, count, callees);
+}
+
 /// A random graph of nameless ops of three kinds, in one type.
 struct RandomGraph {
   struct Node {
@@ -185,6 +226,7 @@ private Q_SLOTS:
     QTest::addColumn<QString>("corpusModel");
     QTest::newRow("ours") << "int8" << "";
     QTest::newRow("wide") << "int8" << "";
+    QTest::newRow("fanned") << "int8" << "";
     QTest::newRow("upstream")
         << "tfl-prepare-tf,tfl-legalize-tf,canonicalize" << "";
     if (test::hasShared())
@@ -206,6 +248,9 @@ private Q_SLOTS:
       source.files = {m_folder.filePath("wide.mlir").toStdString()};
       source.data = "random";
       std::ofstream(source.files[0]) << wideModel();
+    } else if (QTest::currentDataTag() == QByteArray("fanned")) {
+      source.files = {save("fanned.mlir", fannedModel())};
+      source.data = "random";
     }
     QCOMPARE(opened.tryLoad(source), "");
     for (wire::StepId step;
@@ -239,6 +284,41 @@ private Q_SLOTS:
                step.rewrite() ? pass.rewrites[step.rewrite() - 1]->site.c_str()
                               : pass.pass.c_str());
     }
+  }
+
+  void shapesCrossALongChainOfCalls() {
+    constexpr int kCalls = 100;
+    Opened opened;
+    QCOMPARE(opened.tryLoad(sourceOf({save("calls.mlir", chainOfCalls(kCalls))},
+                                     "tf-shape-inference")),
+             "");
+    // The arguments, the Tanh and the call, once each.
+    QCOMPARE(opened.described.steps[1]->rewrites.size(), 3 * kCalls);
+    for (const auto &type : opened.at({1, 0})->capture().snapshot.types)
+      QCOMPARE(type->text, "tensor<4xf32>");
+  }
+
+  void anInvalidOpIsNotGivenToItsPrinter() {
+    Opened opened;
+    QCOMPARE(opened.tryLoad(sourceOf({save("loop.mlir", R"(
+      func.func @main(%n: index) -> index {
+        %twice = arith.addi %n, %n : index
+        scf.for %i = %n to %twice step %n {}
+        return %twice : index
+      })")})),
+             "");
+    Draft draft = opened.at({})->draft();
+    Descriptions descriptions(false);
+    auto listing = [&] {
+      Capture capture = Viewpoint{descriptions}.capture(draft);
+      return listGraph(capture, capture.snapshot.graphs[0]->id).text;
+    };
+    QVERIFY(llvm::StringRef(listing()).contains("scf.for %"));
+    draft.module->walk([](mlir::Operation *op) {
+      if (op->getName().getStringRef() == "scf.for")
+        op->setOperands({});
+    });
+    QVERIFY(llvm::StringRef(listing()).contains("\"scf.for\"()"));
   }
 
   void eachApplicationCanBeSkippedAlone() {
