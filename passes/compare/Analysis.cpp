@@ -92,6 +92,8 @@ wire::StepId nearestFloat(Timeline &timeline, wire::StepId from,
       continue;
     last = state;
     ++tried;
+    if (state == llvm::expectedToOptional(timeline.state(from)))
+      return candidate;
     try {
       if (outputError(timeline, from, candidate).sqnrDb >= kSameDb)
         return candidate;

@@ -119,7 +119,7 @@ Likeness findOriginals(RoundedWeights &weights, Operation *partner) {
   std::optional<Layer> layer = Layer::of(weights.reader);
   Likeness least = Likeness::Nearest;
   for (Constant &constant : weights.constants) {
-    Tensor own = numbersBehind(constant.value);
+    const Tensor &own = constant.numbers = numbersBehind(constant.value);
     if (own)
       constant.partner = counterpart(partner, constant.operand, own.shape());
     if (Tensor read =
@@ -180,7 +180,6 @@ bool computesInIntegers(ModuleOp module) {
 }
 
 Tensor Constant::rounded() const {
-  Tensor numbers = numbersBehind(value);
   return value == uncast(value) ? numbers
                                 : roundedTo(numbers, *quantizationOf(value));
 }
@@ -213,9 +212,10 @@ std::vector<RoundedWeights> roundedWeights(const Duet &duet,
   }
   // What is only near may make up for a change to another layer.
   for (auto [weights, likeness] : llvm::zip(all, likenesses))
-    if (likeness < (someDiffer ? Likeness::Nearest : Likeness::Near))
-      for (Constant &constant : weights.constants)
-        constant.original = {};
+    for (Constant &constant : weights.constants)
+      if (!constant.original ||
+          likeness < (someDiffer ? Likeness::Nearest : Likeness::Near))
+        constant.original = constant.numbers = {};
   return all;
 }
 

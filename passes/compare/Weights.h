@@ -20,6 +20,8 @@ struct RoundedWeights {
     Tensor original;
     /// The operand that holds it in the earlier state, or null.
     mlir::Value partner;
+    /// What the constant behind it stands for. Kept only beside an original.
+    Tensor numbers;
 
     /// Its real values.
     Tensor rounded() const;
