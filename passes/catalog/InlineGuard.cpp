@@ -46,7 +46,12 @@ struct InlineGuard final : PassInstrumentation {
     if (Operation *function = firstTooLarge(op)) {
       emitError(function->getLoc())
           << "with its calls inlined, " << tooManyOps();
+#if LLVM_VERSION_MAJOR >= 22
       signalPassFailure(pass);
+#else // Nothing else keeps a pass from running.
+      llvm::reportFatalUsageError(Twine("with its calls inlined, ") +
+                                  tooManyOps());
+#endif
     }
   }
 };

@@ -29,8 +29,8 @@ std::vector<std::string> namesOf(DictionaryAttr attributes, StringRef tensor) {
   std::vector<std::string> names;
   if (attributes)
     if (auto path = attributes.getAs<ArrayAttr>("tf_saved_model.index_path"))
-      for (StringAttr key : llvm::map_range(path, llvm::DynCastTo<StringAttr>))
-        if (key)
+      for (Attribute part : path)
+        if (auto key = dyn_cast<StringAttr>(part))
           names.push_back(key.str());
   tensor.consume_back(":0");
   if (!tensor.empty())

@@ -64,8 +64,8 @@ private:
       return print(isTensor
                        ? Value(tensor::ExtractOp::create(builder, array, at))
                        : Value(memref::LoadOp::create(builder, array, at)));
-    Value zero = arith::ConstantIndexOp::create(builder, 0);
-    Value one = arith::ConstantIndexOp::create(builder, 1);
+    Value zero = arith::ConstantOp::create(builder, builder.getIndexAttr(0));
+    Value one = arith::ConstantOp::create(builder, builder.getIndexAttr(1));
     Value size = isTensor ? Value(tensor::DimOp::create(builder, array, axis))
                           : Value(memref::DimOp::create(builder, array, axis));
     mark(PrintPunctuation::Open);

@@ -156,7 +156,8 @@ LogicalResult importInto(const PassOptions &options, ModuleOp module,
       llvm::append_range(tensors, function.getArguments());
     else if (!isCastOrRange(op))
       // Each note goes right after the op, so the last comes first.
-      llvm::append_range(tensors, llvm::reverse(op->getResults()));
+      for (Value result : llvm::reverse(op->getResults()))
+        tensors.push_back(result);
   });
   for (Value tensor : tensors)
     if (const Entry *entry =

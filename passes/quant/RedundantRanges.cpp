@@ -1,6 +1,5 @@
 #include "model/dialect/common/Names.h"
 #include "model/dialect/quantfork/QuantforkOps.h"
-#include "passes/fusion/Edits.h"
 #include "passes/quant/Casts.h"
 #include "passes/quant/Kernels.h"
 #include "passes/quant/Prepare.h"
@@ -83,7 +82,8 @@ private:
           continue;
         // The converter drops such a range too, and spoils the other reader.
         // An LSTM's result has the scale of its state.
-        if ((wouldClip(stats, shared) && readersOf(operand).size() > 1) ||
+        if ((wouldClip(stats, shared) &&
+             !llvm::all_equal(operand.getUsers())) ||
             isLstm(stats.getArg().getDefiningOp())) {
           m_needed.insert(stats);
           continue;

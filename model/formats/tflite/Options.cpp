@@ -128,11 +128,12 @@ std::optional<int64_t> writeOutOfLine(flatbuffers::FlatBufferBuilder &builder,
       return std::nullopt;
     elements.push_back(*bits);
   }
-  builder.StartVector(elements.size(),
-                      flatbuffers::GetTypeSize(numberType(field)));
-  for (int64_t bits : llvm::reverse(elements))
-    withSizeOf(field, bits, [&](auto value) { builder.PushElement(value); });
-  return builder.EndVector(elements.size());
+  int64_t offset = 0;
+  withSizeOf(field, 0, [&]<class Element>(Element) {
+    std::vector<Element> typed(elements.begin(), elements.end());
+    offset = builder.CreateVector(typed).o;
+  });
+  return offset;
 }
 
 bool fitsIn(const Field &field, int64_t bits) {
