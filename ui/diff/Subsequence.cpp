@@ -1,9 +1,6 @@
 #include "ui/diff/Subsequence.h"
 
-#include <git2.h>
-
 #include <span>
-#include <string>
 #include <unordered_set>
 
 namespace irscope {
@@ -29,35 +26,40 @@ std::span<const int> pieceOf(std::span<const int> all, size_t piece,
   return all.subspan(start, all.size() * (piece + 1) / pieces - start);
 }
 
-std::string asLines(const std::vector<size_t> &elements,
-                    std::span<const int> indices) {
-  std::string lines;
-  for (int index : indices)
-    lines.append(std::to_string(elements[index])).push_back('\n');
-  return lines;
-}
-
-/// The lines that two texts share: their numbers in each, from 0.
-using SharedLines = std::vector<std::pair<int, int>>;
-
-/// Empty for equal texts, of which git has nothing to say.
-SharedLines sharedLines(const std::string &before, const std::string &after) {
-  [[maybe_unused]] static const int started = git_libgit2_init();
-  git_diff_options options = GIT_DIFF_OPTIONS_INIT;
-  options.flags = GIT_DIFF_MINIMAL;
-  options.context_lines = kLongestPiece;
-  auto note = [](const git_diff_delta *, const git_diff_hunk *,
-                 const git_diff_line *line, void *shared) {
-    if (line->origin == GIT_DIFF_LINE_CONTEXT)
-      static_cast<SharedLines *>(shared)->emplace_back(line->old_lineno - 1,
-                                                       line->new_lineno - 1);
-    return 0;
+/// Calls `pair` with the indices along a longest common subsequence. Myers's
+/// search, whose cost grows with the number of differences.
+void forEachCommon(int lefts, int rights, auto areEqual, auto pair) {
+  // reach[edits][removals]: how far into the left those edits can get.
+  std::vector<std::vector<int>> reach;
+  auto endsInRemoval = [&](int edits, int removals) {
+    return removals == edits || (removals && reach[edits - 1][removals - 1] >=
+                                                 reach[edits - 1][removals]);
   };
-  SharedLines shared;
-  git_diff_buffers(before.data(), before.size(), nullptr, after.data(),
-                   after.size(), nullptr, &options, nullptr, nullptr, nullptr,
-                   note, &shared);
-  return shared;
+  auto startOf = [&](int edits, int removals) {
+    return !edits                           ? 0
+           : endsInRemoval(edits, removals) ? reach[edits - 1][removals - 1] + 1
+                                            : reach[edits - 1][removals];
+  };
+  int edits = -1, removals = 0;
+  for (bool isDone = false; !isDone;) {
+    reach.emplace_back(++edits + 1);
+    for (removals = 0; removals <= edits; ++removals) {
+      int left = startOf(edits, removals), shift = edits - 2 * removals;
+      while (left < lefts && left + shift < rights &&
+             areEqual(left, left + shift))
+        ++left;
+      reach[edits][removals] = left;
+      isDone = left >= lefts && left + shift >= rights;
+      if (isDone)
+        break;
+    }
+  }
+  for (; edits >= 0; --edits) {
+    for (int left = startOf(edits, removals); left < reach[edits][removals];
+         ++left)
+      pair(left, left + edits - 2 * removals);
+    removals -= endsInRemoval(edits, removals);
+  }
 }
 
 } // namespace
@@ -80,13 +82,10 @@ std::vector<int> commonSubsequence(const std::vector<size_t> &before,
   for (size_t piece = 0; piece < pieces; ++piece) {
     auto from = pieceOf(left, piece, pieces),
          to = pieceOf(right, piece, pieces);
-    std::string old = asLines(before, from), now = asLines(after, to);
-    if (old == now)
-      for (size_t i = 0; i < from.size(); ++i)
-        partners[from[i]] = to[i];
-    else
-      for (auto [i, j] : sharedLines(old, now))
-        partners[from[i]] = to[j];
+    forEachCommon(
+        int(from.size()), int(to.size()),
+        [&](int i, int j) { return before[from[i]] == after[to[j]]; },
+        [&](int i, int j) { partners[from[i]] = to[j]; });
   }
   return partners;
 }

@@ -138,6 +138,25 @@ private Q_SLOTS:
     }
   }
 
+  void shortSubsequencesAreTheLongest() {
+    std::mt19937 random(3);
+    for (int round = 0; round < 3000; ++round) {
+      std::vector<size_t> before(random() % 14), after(random() % 14);
+      for (auto *each : {&before, &after})
+        std::ranges::generate(*each, [&] { return random() % 4; });
+      std::array<std::array<int, 14>, 14> longest{};
+      for (size_t i = 0; i < before.size(); ++i)
+        for (size_t j = 0; j < after.size(); ++j)
+          longest[i + 1][j + 1] =
+              before[i] == after[j]
+                  ? longest[i][j] + 1
+                  : std::max(longest[i][j + 1], longest[i + 1][j]);
+      std::vector<int> partners = commonSubsequence(before, after);
+      std::erase(partners, -1);
+      QCOMPARE(int(partners.size()), longest[before.size()][after.size()]);
+    }
+  }
+
   void tokensCoverAnyLine() {
     std::mt19937 random(2);
     std::string_view alphabet = "%^\"\\@!#?*x1.e-+ a<}\xc3";
