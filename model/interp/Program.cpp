@@ -7,6 +7,8 @@
 #include "model/tensor/Convert.h"
 #include "model/tensor/Visit.h"
 
+#include "mlir/Transforms/RegionUtils.h"
+
 using namespace mlir;
 
 namespace irscope::interp {
@@ -163,13 +165,11 @@ Program::Program(func::FuncOp entry, const Interpreter::Originals *originals) {
     if (!bindingOf(op).needsRun)
       return;
     // tfl.call_once names its function by a string.
-    for (NamedAttribute attr : op->getAttrDictionary()) {
-      auto symbol = dyn_cast<FlatSymbolRefAttr>(attr.getValue());
-      if (auto name =
-              symbol ? symbol.getAttr() : dyn_cast<StringAttr>(attr.getValue()))
+    for (NamedAttribute attr : op->getAttrDictionary())
+      attr.getValue().walk([&](StringAttr name) {
         if (func::FuncOp callee = unplanned.lookup(name))
           add(callee);
-    }
+      });
   };
   add(entry);
   // NOLINTNEXTLINE(modernize-loop-convert): the list grows on the way.
@@ -177,6 +177,51 @@ Program::Program(func::FuncOp entry, const Interpreter::Originals *originals) {
     Planner planner(m_functions[next], originals);
     m_functions[next].op.walk(addCallees);
   }
+  for (Function &function : m_functions)
+    link(function);
+}
+
+void Program::link(Function &function) {
+  for (const Slot &slot : function.slots)
+    m_hasState |= slot.variable && !slot.invariant;
+  for (auto &[region, body] : function.bodies)
+    for (Step &step : body.steps) {
+      if (!step.binding.needsRun)
+        continue;
+      Operation *op = step.site.op;
+      bool runsOthers =
+          !llvm::all_of(op->getRegions(), std::mem_fn(&Region::empty));
+      op->getAttrDictionary().walk([&](FlatSymbolRefAttr name) {
+        if (const Function *callee = m_byName.lookup(name.getValue())) {
+          m_calls[func::FuncOp(callee->op).getOperation()].push_back(op);
+          runsOthers = true;
+        }
+      });
+      m_hasState |= !runsOthers;
+      if (&function == &entry() && isa<func::FuncOp>(region->getParentOp()))
+        visitUsedValuesDefinedAbove(op->getRegions(), [&](OpOperand *use) {
+          auto slot = function.slotOf.find(executor::unwrapped(use->get()));
+          if (slot != function.slotOf.end())
+            step.captured.push_back(slot->second);
+        });
+    }
+}
+
+DenseSet<Operation *>
+Program::opsAround(const Interpreter::Changes &changes) const {
+  DenseSet<Operation *> around;
+  std::vector<Operation *> left;
+  for (const auto &change : changes)
+    left.push_back(Value(change.first).getParentBlock()->getParentOp());
+  while (!left.empty()) {
+    Operation *op = left.back();
+    left.pop_back();
+    if (!op || !around.insert(op).second)
+      continue;
+    left.push_back(op->getParentOp());
+    llvm::append_range(left, m_calls.lookup(op));
+  }
+  return around;
 }
 
 const Function &Program::named(StringRef name) const {

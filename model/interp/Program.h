@@ -27,6 +27,8 @@ struct Step {
   size_t firstResult = 0;
   /// The slots that no later step reads.
   llvm::SmallVector<size_t> lastUses;
+  /// In the entry function's own block: what its regions read from outside.
+  llvm::SmallVector<size_t, 0> captured;
   /// Whether its results never change, as for weights behind a dequantize.
   bool invariant = false;
   mutable Memo results;
@@ -64,9 +66,20 @@ public:
   /// Throws when there is none.
   const Function &named(llvm::StringRef name) const;
 
+  /// Whether an op can hand on anything other than through its results.
+  bool hasState() const { return m_hasState; }
+  /// The ops whose regions or callees hold one of the values, at any depth.
+  llvm::DenseSet<mlir::Operation *>
+  opsAround(const Interpreter::Changes &changes) const;
+
 private:
+  void link(Function &function);
+
   std::deque<Function> m_functions;
   llvm::StringMap<const Function *> m_byName;
+  llvm::DenseMap<mlir::Operation *, llvm::SmallVector<mlir::Operation *, 1>>
+      m_calls;
+  bool m_hasState = false;
 };
 
 } // namespace irscope::interp

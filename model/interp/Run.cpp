@@ -98,6 +98,7 @@ void Run::rerun(const Interpreter::Trace &trace,
                 const Interpreter::Changes &changes) {
   m_recorded = &trace.slots;
   m_changes = &changes;
+  m_aroundChanges = m_program.opsAround(changes);
   call(m_program.entry(), trace.inputs);
 }
 
@@ -131,9 +132,18 @@ bool Run::readsChange(const Step &step) const {
          });
 }
 
+/// Whether a call, branch or loop gives what it gave for the same operands.
+bool Run::isUntouched(const Step &step) const {
+  return !m_program.hasState() && !m_aroundChanges.contains(step.site.op) &&
+         llvm::none_of(step.captured, [&](size_t slot) {
+           return bool(m_frame->isChanged[slot]);
+         });
+}
+
 /// Takes a step's results from the trace, if nothing that it reads has changed.
 bool Run::reuse(const Step &step) {
-  if (!m_recorded || !isInEntry() || step.binding.needsRun || readsChange(step))
+  if (!m_recorded || !isInEntry() || readsChange(step) ||
+      (step.binding.needsRun && !isUntouched(step)))
     return false;
   for (OpResult result : step.site.op->getResults()) {
     size_t slot = step.firstResult + result.getResultNumber();

@@ -75,6 +75,7 @@ private:
   void changeConstants();
   bool isInEntry() const { return m_depth == 1; }
   bool readsChange(const Step &step) const;
+  bool isUntouched(const Step &step) const;
   bool reuse(const Step &step);
   const Site &siteFor(const Step &step);
 
@@ -94,6 +95,7 @@ private:
   /// In a rerun: the entry function's slots as they were.
   const Tensors *m_recorded = nullptr;
   const Interpreter::Changes *m_changes = nullptr;
+  llvm::DenseSet<mlir::Operation *> m_aroundChanges;
   /// Of ops whose weights have changed, and must be prepared again.
   std::map<const Step *, Site> m_freshSites;
 };

@@ -40,6 +40,27 @@ func.func @main(%x: !q) -> !q {
   return %2 : !q
 })";
 
+/// y = -abs(x), through calls.
+constexpr const char *kCalls = R"(
+!t = tensor<1x2xf32>
+func.func @main(%x: !t) -> !t {
+  %0 = call @first(%x) : (!t) -> !t
+  %1 = call @outer(%0) : (!t) -> !t
+  return %1 : !t
+}
+func.func private @first(%x: !t) -> !t {
+  %0 = "tfl.abs"(%x) : (!t) -> !t
+  return %0 : !t
+}
+func.func private @outer(%x: !t) -> !t {
+  %0 = call @inner(%x) : (!t) -> !t
+  return %0 : !t
+}
+func.func private @inner(%x: !t) -> !t {
+  %0 = "tfl.neg"(%x) : (!t) -> !t
+  return %0 : !t
+})";
+
 } // namespace
 
 class CompareTest : public QObject {
@@ -113,6 +134,29 @@ private Q_SLOTS:
     sum.add(realValues(quantizeInFloat(values, DType::I8, grid)),
             roundedTo(values, grid));
     QVERIFY(sum.sqnrDb() > 120);
+  }
+
+  void rerunsOnlyTheCallsThatLeadToAChange() {
+    mlir::MLIRContext context;
+    context.loadDialect<tfl::TflDialect, mlir::func::FuncDialect>();
+    auto module = mlir::parseSourceString<mlir::ModuleOp>(kCalls, &context);
+    auto firstOpIn = [&](const char *name) {
+      return &module->lookupSymbol<mlir::func::FuncOp>(name).front().front();
+    };
+    Interpreter model(module->lookupSymbol<mlir::func::FuncOp>("main"));
+    Interpreter::Changes changes;
+    changes[firstOpIn("inner")->getResult(0)] = [](const Tensor &) {
+      return row({7, 8});
+    };
+    llvm::DenseMap<mlir::Operation *, Tensor> seen;
+    llvm::cantFail(model.rerun(llvm::cantFail(model.trace({row({1, -2})})),
+                               changes,
+                               [&](mlir::Value value, const Tensor &tensor) {
+                                 seen[value.getDefiningOp()] = tensor;
+                               }));
+    QVERIFY(!seen.contains(firstOpIn("first")));
+    Tensor output = seen.lookup(firstOpIn("main")->getNextNode());
+    QVERIFY(std::ranges::equal(output.values<float>(), std::array{7, 8}));
   }
 
   void rerunsOnlyWhatLiesDownstream() {
