@@ -84,6 +84,9 @@ RowWalk::RowWalk(const Shape &shape, const Shape &firstStrides,
 
 void copyStrided(const Shape &shape, const Tensor &from, const Strided &source,
                  Tensor &to, const Strided &target) {
+  // An empty tensor may have no address to add an offset to.
+  if (elementCount(shape) == 0)
+    return;
   RowWalk walk(shape, source.strides, target.strides);
   auto width = int64_t(byteWidth(from.dtype()));
   auto *copy = width == 1   ? copyRows<1>

@@ -7,3 +7,6 @@ set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
 add_compile_options(${sanitizers} -fno-omit-frame-pointer -fsanitize=fuzzer-no-link
   -fsanitize-coverage-allowlist=${PROJECT_SOURCE_DIR}/tests/fuzz/coverage.txt)
 add_link_options(${sanitizers})
+
+add_library(irscope_sanitizer_options OBJECT tests/support/SanitizerOptions.cpp)
+link_libraries($<TARGET_OBJECTS:irscope_sanitizer_options>)
