@@ -3,6 +3,7 @@
 #include "model/wire/Describe.h"
 #include "ui/graph/Annotate.h"
 #include "ui/graph/Boxes.h"
+#include "ui/graph/Draft.h"
 #include "ui/graph/Fold.h"
 #include "ui/graph/Labeller.h"
 #include "ui/graph/Narrow.h"
@@ -220,8 +221,7 @@ layout::Graph shapesOf(const Diagram &diagram) {
   return shapesOf(diagram, labeller);
 }
 
-ScenePtr makeScene(const SceneRequest &request, const Scene *previous,
-                   const std::stop_token &stop) {
+std::shared_ptr<Scene> draftScene(const SceneRequest &request) {
   auto scene = std::make_shared<Scene>(
       Scene{makeDiagram(request.frame, request.graph, request.side),
             request.graph, request.side, request.view, request.note});
@@ -234,7 +234,11 @@ ScenePtr makeScene(const SceneRequest &request, const Scene *previous,
   shade(*scene, request);
   scene->incoming = edgesAt(*scene, &layout::Edge::to);
   scene->outgoing = edgesAt(*scene, &layout::Edge::from);
+  return scene;
+}
 
+ScenePtr placeScene(std::shared_ptr<Scene> scene, const Scene *previous,
+                    const std::stop_token &stop) {
   Labeller labeller(*scene, scene->outgoing);
   layout::Graph graph = shapesOf(*scene, labeller);
   makeRoomForEnclosures(*scene, graph);
@@ -259,8 +263,13 @@ ScenePtr makeScene(const SceneRequest &request, const Scene *previous,
   scene->enclosures.insert(scene->enclosures.begin(), placed.begin(),
                            placed.end());
   scene->memory = std::move(layout->memory);
-  annotate(*scene, request.note);
+  annotate(*scene, scene->note);
   return scene;
+}
+
+ScenePtr makeScene(const SceneRequest &request, const Scene *previous,
+                   const std::stop_token &stop) {
+  return placeScene(draftScene(request), previous, stop);
 }
 
 } // namespace irscope::graph

@@ -1,5 +1,9 @@
 #include "ui/graph/SceneThread.h"
 
+#include "ui/graph/Draft.h"
+
+#include <future>
+
 namespace irscope::graph {
 namespace {
 
@@ -10,6 +14,14 @@ ScenePtr freedInBackground(ScenePtr scene) {
             QThreadPool::globalInstance()->start(
                 [last = std::move(scene)]() mutable { last.reset(); });
           }};
+}
+
+std::future<std::shared_ptr<Scene>> startDraft(const SceneRequest &request) {
+  auto task = std::make_shared<std::packaged_task<std::shared_ptr<Scene>()>>(
+      std::bind_front(draftScene, request));
+  auto draft = task->get_future();
+  QThreadPool::globalInstance()->start([task] { (*task)(); });
+  return draft;
 }
 
 } // namespace
@@ -32,9 +44,14 @@ void SceneThread::order(std::vector<SceneRequest> requests, ScenePtr previous,
     std::vector<ScenePtr> scenes;
     QString error;
     try {
-      for (const SceneRequest &request : requests)
-        scenes.push_back(freedInBackground(makeScene(
-            request, (scenes.empty() ? previous : scenes.back()).get(), stop)));
+      // The later ones are drafted meanwhile.
+      std::vector<std::future<std::shared_ptr<Scene>>> drafts;
+      for (const SceneRequest &request : requests | std::views::drop(1))
+        drafts.push_back(startDraft(request));
+      scenes = {freedInBackground(makeScene(requests[0], previous.get(), stop))};
+      for (auto &draft : drafts)
+        scenes.push_back(freedInBackground(
+            placeScene(draft.get(), scenes.back().get(), stop)));
     } catch (const std::exception &fault) {
       scenes.clear();
       error = fault.what();
