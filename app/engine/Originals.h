@@ -3,6 +3,7 @@
 #include "model/Error.h"
 #include "model/wire/Timeline_generated.h"
 
+#include <algorithm>
 #include <filesystem>
 
 namespace irscope {
@@ -13,7 +14,9 @@ class Originals {
 public:
   void note(const wire::SourceT &source, const wire::TimelineT &timeline) {
     m_data = source.data == "random" ? "" : source.data;
-    m_states = timeline.chunks > 1 || !timeline.steps.front()->isFile
+    bool isDump = std::ranges::any_of(
+        timeline.steps, [](const auto &step) { return step->isRecorded; });
+    m_states = timeline.chunks > 1 || isDump
                    ? source.files.front()
                    : "";
   }

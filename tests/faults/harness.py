@@ -126,6 +126,6 @@ class ProgramTest(unittest.TestCase):
         if isinstance(process, str):
             process = self.start(process)
         with self.subTest(process.args):
-            status, _, messages = self.finish(process)
-            self.assertRegex(messages, cause)
+            status, output, messages = self.finish(process)
+            self.assertRegex(messages + output, cause)
             self.assertEqual(status, 1 if "irscope-opt" in str(process.args) else 2, messages)

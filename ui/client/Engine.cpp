@@ -1,5 +1,8 @@
 #include "ui/client/Engine.h"
 
+#include <csignal>
+#include <cstring>
+
 namespace irscope {
 
 void markFailed(wire::TimelineT &timeline, unsigned step,
@@ -89,8 +92,11 @@ wire::TimelineT Engine::load(wire::LoadT request, const Report &report) {
                            latest->pass)};
         request.runThrough = latest->step - 1;
       } else if (latest) {
+        std::string message = death.sentence("reading this file");
+        if (death.cause == strsignal(SIGXCPU))
+          message += "; it is damaged, or nested over 500 deep";
         throw Fault({.severity = wire::Severity::Error,
-                     .message = death.sentence("reading this file"),
+                     .message = message,
                      .file = latest->pass});
       } else if (death.cancelled || !std::exchange(mayRetry, false)) {
         throw Error(death.sentence("starting"));

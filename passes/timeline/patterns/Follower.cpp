@@ -48,8 +48,10 @@ LogicalResult Follower::tryPatterns(Operation *op, PatternRewriter &rewriter,
   if (m_attempt)
     return apply(driver);
   auto *conversion = dynamic_cast<ConversionPatternRewriter *>(&rewriter);
+#if LLVM_VERSION_MAJOR >= 22 // Before that, every conversion can go back.
   if (conversion && !conversion->getConfig().allowPatternRollback)
     conversion = nullptr;
+#endif
   Attempt attempt{op, op->getName(), conversion};
   noteOtherChanges(attempt, settle());
 
