@@ -1,2 +1,2 @@
-irscope_test(FindingsTest QT LINK irscope_ui_findings)
+irscope_test(FindingsTest QT LINK irscope_ui_findings irscope_ui_inspect)
 add_dependencies(FindingsTest irscope-engine)
