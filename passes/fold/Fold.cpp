@@ -2,6 +2,7 @@
 
 #include "model/dialect/common/Constants.h"
 #include "model/dialect/common/Names.h"
+#include "model/dialect/tfgraph/Calls.h"
 #include "model/interp/Interpreter.h"
 #include "model/tensor/Convert.h"
 #include "passes/fold/ConstantValues.h"
@@ -21,10 +22,6 @@ constexpr StringRef kDialects[] = {"tf", "tfl"};
 /// An op's results, or why it is left alone.
 using Folded = std::variant<Outcome, std::vector<Tensor>>;
 
-bool isNamed(Operation *op, ArrayRef<StringRef> names) {
-  return llvm::is_contained(names, op->getName().getStringRef());
-}
-
 /// Such an op records how weights are stored, which folding would lose.
 bool describesStorage(Operation *op) {
   StringRef name = op->getName().getStringRef();
@@ -33,9 +30,9 @@ bool describesStorage(Operation *op) {
 
 /// The answer of an op that reads only its operand's shape.
 std::optional<Tensor> answerFromShape(Operation *op) {
-  bool wantsShape = isNamed(op, {"tf.Shape", "tfl.shape"});
-  bool wantsRank = isNamed(op, {"tf.Rank", "tfl.rank"});
-  if ((!wantsShape && !wantsRank && !isNamed(op, {"tf.Size"})) ||
+  bool wantsShape = tf::isOneOf(op, {"tf.Shape", "tfl.shape"});
+  bool wantsRank = tf::isOneOf(op, {"tf.Rank", "tfl.rank"});
+  if ((!wantsShape && !wantsRank && !tf::isOneOf(op, {"tf.Size"})) ||
       op->getNumOperands() != 1 || op->getNumResults() != 1)
     return std::nullopt;
   auto type = dyn_cast<RankedTensorType>(op->getOperand(0).getType());
@@ -234,7 +231,7 @@ struct Folding final : DialectFoldInterface {
 
   /// A loop's regions become subgraphs, which need their own constants.
   bool shouldMaterializeInto(Region *region) const override {
-    return isNamed(region->getParentOp(), {"tfl.while"});
+    return tf::isOneOf(region->getParentOp(), {"tfl.while"});
   }
 };
 

@@ -14,6 +14,7 @@
 #include "passes/lower/Draft.h"
 #include "passes/lower/Rewrites.h"
 #include "passes/rewrite/Editor.h"
+#include "passes/rewrite/Signature.h"
 #include "passes/rewrite/Symbols.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -51,14 +52,6 @@ func::FuncOp calleeOf(Operation *op, Symbols &symbols) {
   FlatSymbolRefAttr name = isTf(op) ? tf::calleeName(op) : nullptr;
   return name ? dyn_cast_or_null<func::FuncOp>(symbols.find(op, name))
               : nullptr;
-}
-
-void updateSignature(func::FuncOp function, RewriterBase &rewriter) {
-  Block &body = function.front();
-  rewriter.modifyOpInPlace(function, [&] {
-    function.setType(rewriter.getFunctionType(body.getArgumentTypes(),
-                                              body.back().getOperandTypes()));
-  });
 }
 
 /// The reader that would become invalid if the result's type changed, or null.
@@ -235,7 +228,7 @@ Outcome inferArguments(Operation *op, RewriterBase &rewriter) {
   }
   if (!changed)
     return NoMatch();
-  updateSignature(callee, rewriter);
+  updateSignature(rewriter, callee);
   return applied(op, "Found the shapes that " + callee.getSymName() + " takes.",
                  "All of its calls agree on them.");
 }
@@ -268,7 +261,7 @@ Outcome infer(Operation *op, RewriterBase &rewriter) {
   rewriter.modifyOpInPlace(op, [&] { setResultTypes(op, *types); });
   for (Operation *reader : op->getUsers())
     if (isa<func::ReturnOp>(reader))
-      updateSignature(cast<func::FuncOp>(reader->getParentOp()), rewriter);
+      updateSignature(rewriter, cast<func::FuncOp>(reader->getParentOp()));
   return applied(op, "Found that the result of " + mention(op) + " is " +
                          tf::describeShape(found) + ".");
 }

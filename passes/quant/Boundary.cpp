@@ -8,6 +8,7 @@
 #include "passes/quant/Phases.h"
 #include "passes/quant/Scales.h"
 #include "passes/rewrite/Recorder.h"
+#include "passes/rewrite/Signature.h"
 
 #include "mlir/IR/TypeUtilities.h"
 
@@ -31,14 +32,6 @@ Outcome cannotStore(Operation *cast, quant::QuantizedType scale,
                     StringRef wanted) {
   return refuse(cast, "the model computes in " + storageText(scale) +
                           " there, which cannot be passed as " + wanted);
-}
-
-void updateSignature(RewriterBase &rewriter, func::FuncOp function) {
-  rewriter.modifyOpInPlace(function, [&] {
-    function.setType(rewriter.getFunctionType(
-        function.front().getArgumentTypes(),
-        function.front().getTerminator()->getOperandTypes()));
-  });
 }
 
 Outcome takeIntegers(RewriterBase &rewriter, func::FuncOp function,
