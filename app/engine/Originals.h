@@ -16,9 +16,7 @@ public:
     m_data = source.data == "random" ? "" : source.data;
     bool isDump = std::ranges::any_of(
         timeline.steps, [](const auto &step) { return step->isRecorded; });
-    m_states = timeline.chunks > 1 || isDump
-                   ? source.files.front()
-                   : "";
+    m_states = timeline.chunks > 1 || isDump ? source.files.front() : "";
   }
 
   /// Throws when `path` is one of them, by whatever name.

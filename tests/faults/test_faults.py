@@ -18,7 +18,7 @@ FLOAT = "tiny_cnn.pb --pipeline float"
 SOURCE = "tiny_cnn.pb --pipeline int8 --data tiny_cnn.npz"
 EXPORTS = [
     *(f"irscope convert {FLOAT} -o {{}}.{kind}" for kind in ("tflite", "json", "mlir", "mlirbc")),
-    *(f"irscope render tiny_cnn.pb -o {{}}.{kind}" for kind in ("svg", "png", "pdf", "dot", "html")),
+    *(f"irscope render tiny_cnn.pb -o {{}}.{end}" for end in ("svg", "png", "pdf", "dot", "html")),
     f"irscope run {FLOAT} --data random -o {{}}.npz",
     "irscope tiny_cnn.pb --screenshot {}.png",
     "irscope-opt small.mlir -o {}.mlir",

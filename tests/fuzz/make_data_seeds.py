@@ -7,7 +7,9 @@ import zlib
 from pathlib import Path
 
 
-def npy(descr: str, shape: tuple[int, ...], data: bytes, version: int = 1, fortran: bool = False) -> bytes:
+def npy(
+    descr: str, shape: tuple[int, ...], data: bytes, version: int = 1, fortran: bool = False
+) -> bytes:
     header = f"{{'descr': {descr}, 'fortran_order': {fortran}, 'shape': {shape}, }}\n".encode()
     size = struct.pack("<H" if version == 1 else "<I", len(header))
     return b"\x93NUMPY" + bytes([version, 0]) + size + header + data
@@ -30,7 +32,7 @@ def grey_jpeg() -> bytes:
         (0xC4, b"\x00" + one_code + b"\x10" + one_code),
         (0xDA, bytes([1, 1, 0, 0, 63, 0])),
     ]
-    body = b"".join(struct.pack(">BBH", 0xFF, mark, len(data) + 2) + data for mark, data in segments)
+    body = b"".join(struct.pack(">BBH", 0xFF, mark, len(raw) + 2) + raw for mark, raw in segments)
     return b"\xff\xd8" + body + b"\x3f\xff\xd9"
 
 

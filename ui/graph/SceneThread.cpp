@@ -48,7 +48,8 @@ void SceneThread::order(std::vector<SceneRequest> requests, ScenePtr previous,
       std::vector<std::future<std::shared_ptr<Scene>>> drafts;
       for (const SceneRequest &request : requests | std::views::drop(1))
         drafts.push_back(startDraft(request));
-      scenes = {freedInBackground(makeScene(requests[0], previous.get(), stop))};
+      scenes = {
+          freedInBackground(makeScene(requests[0], previous.get(), stop))};
       for (auto &draft : drafts)
         scenes.push_back(freedInBackground(
             placeScene(draft.get(), scenes.back().get(), stop)));

@@ -23,17 +23,21 @@ namespace {
 const QByteArray kOld = "what was there before";
 
 int setting(const char *variable, int usual) {
-  return qEnvironmentVariableIsSet(variable) ? qEnvironmentVariableIntValue(variable) : usual;
+  return qEnvironmentVariableIsSet(variable)
+             ? qEnvironmentVariableIntValue(variable)
+             : usual;
 }
 
 QByteArray run(const QStringList &arguments) {
   QProcess command;
   command.start(QCoreApplication::applicationDirPath() + "/irscope", arguments);
-  User::require(command.waitForFinished(-1) && command.exitCode() == 0, command.readAllStandardError());
+  User::require(command.waitForFinished(-1) && command.exitCode() == 0,
+                command.readAllStandardError());
   return command.readAllStandardOutput();
 }
 
-wire::SourceT sourceOf(const QString &file, const char *pipeline, const QString &data = {}) {
+wire::SourceT sourceOf(const QString &file, const char *pipeline,
+                       const QString &data = {}) {
   wire::SourceT source;
   source.files = {file.toStdString()};
   source.pipeline = pipeline;
@@ -46,7 +50,8 @@ QByteArray weighted(char byte) {
   return R"(!t = tensor<16384xf32>
     func.func @main(%x: !t) -> !t {
       %c = arith.constant dense<"0x)" +
-         QByteArray(65535, char(byte - 'a' + 0x3c)).append('\0').toHex() + R"("> : !t
+         QByteArray(65535, char(byte - 'a' + 0x3c)).append('\0').toHex() +
+         R"("> : !t
       %y = "tfl.add"(%x, %c) {fused_activation_function = "NONE"} : (!t, !t) -> !t
       return %y : !t
     })";
@@ -62,7 +67,8 @@ public:
       m_folder.setPermissions(QFile::ReadOwner | QFile::ExeOwner);
   }
   ~Obstacle() {
-    m_folder.setPermissions(QFile::ReadOwner | QFile::WriteOwner | QFile::ExeOwner);
+    m_folder.setPermissions(QFile::ReadOwner | QFile::WriteOwner |
+                            QFile::ExeOwner);
   }
 
 private:
@@ -99,10 +105,13 @@ class FaultsTest : public QObject {
   }
 
   QList<QStringList> sources() {
-    auto ours = [](const char *path) { return QString::fromStdString(test::projectFile(path)); };
+    auto ours = [](const char *path) {
+      return QString::fromStdString(test::projectFile(path));
+    };
     QString graph = copy(bundledPath("examples/tiny_cnn.pb")),
             data = copy(bundledPath("examples/tiny_cnn.npz")),
-            plain = m_folder->filePath("float.tflite"), small = m_folder->filePath("int8.tflite");
+            plain = m_folder->filePath("float.tflite"),
+            small = m_folder->filePath("int8.tflite");
     run({"convert", graph, "--pipeline", "float", "-o", plain});
     run({"convert", graph, "--pipeline", "int8", "--data", data, "-o", small});
     QString workspace = m_folder->filePath("a.irscope");
@@ -115,8 +124,11 @@ class FaultsTest : public QObject {
       user.settle();
     }
     QByteArray log;
-    for (const char *state : {"tests/data/dense-float.mlir", "tests/data/dense-int8.mlir", "tests/data/requantize.mlir"})
-      log += "// -----// IR Dump After Pass //----- //\nmodule {\n" + contentsOf(ours(state)) + "}\n\n";
+    for (const char *state :
+         {"tests/data/dense-float.mlir", "tests/data/dense-int8.mlir",
+          "tests/data/requantize.mlir"})
+      log += "// -----// IR Dump After Pass //----- //\nmodule {\n" +
+             contentsOf(ours(state)) + "}\n\n";
     return {{workspace},
             {plain, small, data},
             {copy(bundledPath("lessons/models/matvec_sparse.mlir"))},
@@ -182,7 +194,9 @@ private Q_SLOTS:
     }
   }
 
-  void aFailedSaveLosesNoWorkspace_data() { aFailedExportDestroysNothing_data(); }
+  void aFailedSaveLosesNoWorkspace_data() {
+    aFailedExportDestroysNothing_data();
+  }
 
   void aFailedSaveLosesNoWorkspace() {
     QFETCH(bool, isFull);
@@ -211,7 +225,8 @@ private Q_SLOTS:
   }
 
   void exportsOverTheOpenFile() {
-    QString model = weightedModel('a'), link = m_folder->filePath("link.tflite"),
+    QString model = weightedModel('a'),
+            link = m_folder->filePath("link.tflite"),
             expected = m_folder->filePath("expected.tflite");
     run({"convert", model, "--pipeline", "fp16", "-o", expected});
     QVERIFY(QFile::link(model, link));
@@ -223,7 +238,12 @@ private Q_SLOTS:
     QCOMPARE(contentsOf(model), contentsOf(expected));
     QVERIFY(QFileInfo(link).isSymLink());
     user.document.goTo({});
-    User::waitFor([&] { return user.countOps("tfl.dequantize") == 1 && user.document.frame()->step == wire::StepId(); }, "the new file");
+    User::waitFor(
+        [&] {
+          return user.countOps("tfl.dequantize") == 1 &&
+                 user.document.frame()->step == wire::StepId();
+        },
+        "the new file");
   }
 
   void outlivesItsFile_data() {
@@ -236,13 +256,16 @@ private Q_SLOTS:
   void outlivesItsFile() {
     QFETCH(bool, keepsWeights);
     QString model = weightedModel('a'), out = m_folder->filePath("out.tflite");
-    QByteArray whole = contentsOf(model), other = contentsOf(weightedModel('b'));
+    QByteArray whole = contentsOf(model),
+               other = contentsOf(weightedModel('b'));
     User user;
     user.drop({model});
     if (keepsWeights)
       QFile::remove(model);
     else
-      m_folder->write("a.tflite", QTest::currentDataTag()[0] == 't' ? whole.left(100) : QByteArray(whole.size(), 0));
+      m_folder->write("a.tflite", QTest::currentDataTag()[0] == 't'
+                                      ? whole.left(100)
+                                      : QByteArray(whole.size(), 0));
     user.searchFor("add");
     user.document.exportTo(out);
     user.settle();
@@ -259,9 +282,12 @@ private Q_SLOTS:
   }
 
   void outlivesEnginesKilledAtRandom() {
-    QString graph = bundledPath("examples/tiny_cnn.pb"), data = bundledPath("examples/tiny_cnn.npz"),
-            expected = m_folder->filePath("expected.tflite"), out = m_folder->filePath("out.tflite");
-    run({"convert", graph, "--pipeline", "int8", "--data", data, "-o", expected});
+    QString graph = bundledPath("examples/tiny_cnn.pb"),
+            data = bundledPath("examples/tiny_cnn.npz"),
+            expected = m_folder->filePath("expected.tflite"),
+            out = m_folder->filePath("out.tflite");
+    run({"convert", graph, "--pipeline", "int8", "--data", data, "-o",
+         expected});
     std::mt19937 random(setting("IRSCOPE_SEED", 1));
     User user;
     user.click("openExample");
@@ -288,12 +314,14 @@ private Q_SLOTS:
   void outlivesAStorm() {
     QList<QStringList> all = sources();
     int first = setting("IRSCOPE_SEED", 1);
-    for (int seed = first; seed < first + setting("IRSCOPE_STORMS", 4); ++seed) {
+    for (int seed = first; seed < first + setting("IRSCOPE_STORMS", 4);
+         ++seed) {
       qInfo() << "seed" << seed;
       QList<QStringList> order = all;
       order.swapItemsAt(0, seed % 2 ? 0 : seed / 2 % (all.size() - 1));
       test::storm(seed, setting("IRSCOPE_MOVES", 200), order, m_folder->path());
-      QVERIFY(namesIn(m_folder->path()).filter(QRegularExpression("^\\.")).empty());
+      QVERIFY(
+          namesIn(m_folder->path()).filter(QRegularExpression("^\\.")).empty());
       run({"steps", all[0][0], "--step", "0"});
     }
   }

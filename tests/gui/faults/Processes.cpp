@@ -36,12 +36,15 @@ void confine() {
 
 std::vector<int> children(const char *name) {
   std::vector<int> found;
-  for (const auto &task : std::filesystem::directory_iterator("/proc/self/task")) {
+  for (const auto &task :
+       std::filesystem::directory_iterator("/proc/self/task")) {
     std::ifstream list(task.path() / "children");
     for (int pid = 0; list >> pid;) {
       std::string number, program, state;
-      std::ifstream("/proc/" + std::to_string(pid) + "/stat") >> number >> program >> state;
-      if (!state.empty() && state != "Z" && (!name || program == "(" + std::string(name) + ")"))
+      std::ifstream("/proc/" + std::to_string(pid) + "/stat") >> number >>
+          program >> state;
+      if (!state.empty() && state != "Z" &&
+          (!name || program == "(" + std::string(name) + ")"))
         found.push_back(pid);
     }
   }

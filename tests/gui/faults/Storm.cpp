@@ -20,15 +20,22 @@ constexpr Qt::Key kKeys[] = {
     Qt::Key_PageUp, Qt::Key_PageDown, Qt::Key_Return, Qt::Key_Return,
     Qt::Key_Space,  Qt::Key_Escape,   Qt::Key_Tab,    Qt::Key_Backspace,
     Qt::Key_Delete, Qt::Key_Menu,     Qt::Key_Plus,   Qt::Key_Minus};
-const QList<Qt::KeyboardModifiers> kModifiers = {
-    {}, {}, {}, {}, {}, Qt::ShiftModifier, Qt::ControlModifier, Qt::AltModifier};
-const QStringList kWords = {"conv", "relu", "int8", "float", "cse", "1",
-                            "-1", "1e99", "<b>", "}", "%0 = ", "op:add"};
+const QList<Qt::KeyboardModifiers> kModifiers = {{},
+                                                 {},
+                                                 {},
+                                                 {},
+                                                 {},
+                                                 Qt::ShiftModifier,
+                                                 Qt::ControlModifier,
+                                                 Qt::AltModifier};
+const QStringList kWords = {"conv", "relu", "int8", "float", "cse",   "1",
+                            "-1",   "1e99", "<b>",  "}",     "%0 = ", "op:add"};
 
 class Storm {
 public:
   Storm(unsigned seed, QList<QStringList> sources, QString folder)
-      : m_random(seed), m_sources(std::move(sources)), m_folder(std::move(folder)) {}
+      : m_random(seed), m_sources(std::move(sources)),
+        m_folder(std::move(folder)) {}
 
   void run(int moves) {
     openWindow(m_sources.front());
@@ -41,7 +48,10 @@ public:
         return loop.quit();
       QTimer::singleShot(oneIn(8) ? 100 : below(8), &loop, next);
       // QTest handles events within a move, where no user's could come.
-      if (depth > (qobject_cast<QMessageBox *>(front()) || qobject_cast<QMenu *>(front()) ? 1 : 0))
+      if (depth > (qobject_cast<QMessageBox *>(front()) ||
+                           qobject_cast<QMenu *>(front())
+                       ? 1
+                       : 0))
         return;
       QScopedValueRollback inside(depth, depth + 1);
       if (moves-- > 0)
@@ -57,7 +67,9 @@ public:
   }
 
 private:
-  int below(qsizetype count) { return int(m_random() % std::max<qsizetype>(count, 1)); }
+  int below(qsizetype count) {
+    return int(m_random() % std::max<qsizetype>(count, 1));
+  }
   bool oneIn(int count) { return below(count) == 0; }
   auto anyOf(const auto &all) { return all[below(std::ssize(all))]; }
 
@@ -73,7 +85,8 @@ private:
     for (QAction *action : m_window->actions())
       if (action->text().startsWith("Play"))
         action->setChecked(false);
-    User::waitFor([this] { return !m_window || m_window->isSettled(); }, "the window to settle");
+    User::waitFor([this] { return !m_window || m_window->isSettled(); },
+                  "the window to settle");
   }
 
   QWidget *front() const {
@@ -85,21 +98,25 @@ private:
 
   /// Bundled text is not this test's to edit.
   bool showsBundledText() const {
-    return std::ranges::any_of(m_document->source().files, [](const std::string &path) {
-      return path.ends_with(".mlir") && isBundled(QString::fromStdString(path));
-    });
+    return std::ranges::any_of(m_document->source().files,
+                               [](const std::string &path) {
+                                 return path.ends_with(".mlir") &&
+                                        isBundled(QString::fromStdString(path));
+                               });
   }
 
   void move() {
     if (!m_window)
       return openWindow(oneIn(3) ? m_sources.front() : anyOf(m_sources));
     for (QWidget *other : QApplication::topLevelWidgets())
-      if (qobject_cast<MainWindow *>(other) && other != m_window && other->isVisible())
+      if (qobject_cast<MainWindow *>(other) && other != m_window &&
+          other->isVisible())
         other->close();
     if (showsBundledText())
       return openPaths(*m_document, m_sources.front());
     QWidget *top = front();
-    if (auto *dialog = qobject_cast<QFileDialog *>(QApplication::activeModalWidget()))
+    if (auto *dialog =
+            qobject_cast<QFileDialog *>(QApplication::activeModalWidget()))
       return top == dialog ? answer(*dialog) : void(top->close());
     // There is no window manager to do this.
     if (!QApplication::activePopupWidget() && !top->isActiveWindow())
@@ -122,18 +139,22 @@ private:
   void point(QWidget &top) {
     QList<QWidget *> widgets{&top};
     for (QWidget *each : top.findChildren<QWidget *>())
-      if (!each->visibleRegion().isEmpty() && each->isEnabled() && each->window() == &top &&
+      if (!each->visibleRegion().isEmpty() && each->isEnabled() &&
+          each->window() == &top &&
           each->findChildren<QWidget *>(Qt::FindDirectChildrenOnly).empty())
-        widgets << QList<QWidget *>(1 + each->width() * each->height() / 40'000, each);
+        widgets << QList<QWidget *>(1 + each->width() * each->height() / 40'000,
+                                    each);
     QWidget *widget = anyOf(widgets);
     QRect area = widget->visibleRegion().boundingRect();
     auto anywhere = [&] {
-      return widget->mapTo(&top, area.topLeft() + QPoint(below(area.width()), below(area.height())));
+      return widget->mapTo(&top, area.topLeft() + QPoint(below(area.width()),
+                                                         below(area.height())));
     };
     QPoint at = anywhere(), to = anywhere();
     QPointer window = top.windowHandle();
     Qt::KeyboardModifiers held = anyOf(kModifiers);
-    auto send = [&](QTest::MouseAction action, Qt::MouseButton button, QPoint place) {
+    auto send = [&](QTest::MouseAction action, Qt::MouseButton button,
+                    QPoint place) {
       if (window && window->isVisible())
         QTest::mouseEvent(action, window, button, held, place);
     };
@@ -152,7 +173,9 @@ private:
         QTest::mouseMove(window, to);
       return send(QTest::MouseRelease, Qt::LeftButton, to);
     case 4: {
-      QWheelEvent turn(at, window->mapToGlobal(at), {}, {0, 120 * (below(11) - 5)}, {}, held, Qt::NoScrollPhase, false);
+      QWheelEvent turn(at, window->mapToGlobal(at), {},
+                       {0, 120 * (below(11) - 5)}, {}, held, Qt::NoScrollPhase,
+                       false);
       QCoreApplication::sendEvent(window, &turn);
       return;
     }
@@ -196,22 +219,29 @@ private:
     case 1:
       return m_window->resize(700 + below(900), 400 + below(600));
     case 2:
-      if (std::vector<int> engines = children("irscope-engine"); !engines.empty())
+      if (std::vector<int> engines = children("irscope-engine");
+          !engines.empty())
         kill(anyOf(engines), SIGKILL);
       return;
     case 3:
       if (QFile file(m_sources.front().front()); file.open(QIODevice::Append))
-        file.setFileTime(QDateTime::currentDateTime(), QFile::FileModificationTime);
+        file.setFileTime(QDateTime::currentDateTime(),
+                         QFile::FileModificationTime);
       return;
     case 4:
       if (m_document->timeline())
         m_document->editSource([this](wire::SourceT &source) {
-          source.pipeline = anyOf(std::array{"float", "int8", "dynamic", "canonicalize,cse"});
+          source.pipeline =
+              anyOf(std::array{"float", "int8", "dynamic", "canonicalize,cse"});
         });
       return;
     default:
-      if (FramePtr frame = m_document->frame(); frame && !frame->after->ops.empty())
-        m_document->select({anyOf(std::views::transform(frame->after->ops, [](const auto &op) { return op->id; }))}, true);
+      if (FramePtr frame = m_document->frame();
+          frame && !frame->after->ops.empty())
+        m_document->select(
+            {anyOf(std::views::transform(
+                frame->after->ops, [](const auto &op) { return op->id; }))},
+            true);
     }
   }
 
