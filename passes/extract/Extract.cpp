@@ -151,7 +151,9 @@ private:
   }
 
   void copyCallees() {
-    SymbolTable originals(SymbolTable::getNearestSymbolTable(m_ops.front()));
+    // getNearestSymbolTable() gives up at any unknown op that has a region.
+    SymbolTable originals(
+        m_ops.front()->getParentWithTrait<OpTrait::SymbolTable>());
     m_builder.setInsertionPointToEnd(m_module->getBody());
     Ops callees;
     auto want = [&](StringAttr name) {
