@@ -184,7 +184,11 @@ class Kills(FaultTest):
                 time.sleep(self.random.uniform(seconds / 2, seconds))
                 process.kill()
                 self.finish(process)
-                self.assertTrue(self.contents() == whole, os.listdir(self.out))
+                # Between its last two system calls, the finished file has a second name.
+                self.assertTrue(set(self.contents().values()) == set(whole.values()), command)
+                for spare in self.out.glob(".irscope-*"):
+                    spare.unlink()
+                self.assertEqual(self.contents().keys(), whole.keys())
 
     def test_the_client_with_helpers_at_work(self) -> None:
         self.write("stuck-opt", "#!/bin/sh\nsleep 600 &\nwait\n")
