@@ -18,9 +18,8 @@ LONG_RUN_HEADER = ("Steps and toggles", *map(str, range(200, 1001, 200)), "Met")
 OPS = 2000, 20_000
 ELEMENTS = 10_000_000, 100_000_000
 MOST_GROWTH = 12
-# A growth this near the goal, on either side, is measured again, if that is cheap.
-NOISE = 2
-CHEAP_SECONDS = 3
+# From here on, the time is measured again without sampling the memory.
+DOUBTFUL_GROWTH = 10
 MOST_STALL_SECONDS = 0.05
 # A ratio to less than a frame is noise.
 LEAST_SECONDS = 0.016
@@ -63,13 +62,14 @@ class Scaling:
     ) -> Growth:
         costs = [once(*words(size), with_memory=True, cpu=self.cpu) for size in sizes]
         growth = Growth(what, *costs)
-        if abs(growth.time - MOST_GROWTH) > NOISE or growth.large.seconds > CHEAP_SECONDS:
+        if growth.time < DOUBTFUL_GROWTH or growth.large.is_capped:
             return growth
-        best = (
-            Cost(min(cost.seconds, once(*words(size), cpu=self.cpu).seconds), cost.mib)
+        # Sampling takes a core from a large process, and less from a small one.
+        unsampled = (
+            Cost(min(once(*words(size), cpu=self.cpu).seconds for _ in range(2)), cost.mib)
             for size, cost in zip(sizes, costs, strict=True)
         )
-        return Growth(what, *best)
+        return Growth(what, *unsampled)
 
     @staticmethod
     def _command_cells(growths: list[Growth]) -> list[str]:
