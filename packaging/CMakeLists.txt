@@ -37,3 +37,7 @@ add_custom_target(product ALL DEPENDS ${pages}/irscope.1.gz)
 add_dependencies(product ${programs})
 
 include(debian/Package.cmake)
+
+# For packaging/lint, which alone needs Clang's headers.
+add_library(TidyScope MODULE EXCLUDE_FROM_ALL TidyScope.cpp)
+target_include_directories(TidyScope SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
