@@ -75,6 +75,13 @@ QString runInShell(const QString &line, const QString &home) {
          (shell.exitCode() ? QString::number(shell.exitCode()) : "");
 }
 
+/// Without the file's sRGB tag, which makes equal pixels compare unequal.
+QImage pixelsIn(const QString &path) {
+  QImage picture(path);
+  picture.setColorSpace({});
+  return picture;
+}
+
 } // namespace
 
 class SharingTest : public QObject {
@@ -88,7 +95,7 @@ class SharingTest : public QObject {
     QCOMPARE(runInShell(line + " --size 1600x1000 --screenshot " + path, home),
              "");
     QVERIFY(!QFileInfo::exists(home));
-    QImage ours = user.steadyPicture(), theirs(path);
+    QImage ours = user.steadyPicture(), theirs = pixelsIn(path);
     for (const QString &name : panels) {
       QWidget *panel = user.find(name);
       QRect box(panel->mapTo(&user.window, QPoint()), panel->size());
@@ -117,7 +124,7 @@ private Q_SLOTS:
         for (int x = 0; x < size.width(); ++x)
           picture.setPixel(x, y, random.generate() | 0xff000000);
       saveScreenshot(picture, folder.filePath("noise.png").toStdString());
-      QCOMPARE(QImage(folder.filePath("noise.png")), picture);
+      QCOMPARE(pixelsIn(folder.filePath("noise.png")), picture);
     }
   }
 
