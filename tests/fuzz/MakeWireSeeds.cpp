@@ -66,7 +66,10 @@ int main(int argc, char **argv) {
          {wire::Port(layer.id, 0, true), wire::Port(layer.id, 1, false)}) {
       wire::Message request =
           requestOf(fuzz::wireSchema().table(name), subject, port);
-      save(wantsRequests ? std::move(request) : subject.engine.ask(request));
+      if (wantsRequests)
+        save(request);
+      else
+        save(subject.engine.ask(request));
     }
 
   if (wantsRequests) {

@@ -43,7 +43,7 @@ StringRef entryName(Operation *function, StringRef key, unsigned index) {
   for (constexpr size_t kBlock = 128; index > kBlock && rest.size() > kBlock;
        rest = rest.drop_front(kBlock)) {
     uint8_t commas = 0;
-    for (char letter : StringRef(rest.data(), kBlock))
+    for (char letter : rest.take_front(kBlock))
       commas += letter == ',';
     index -= commas;
   }
