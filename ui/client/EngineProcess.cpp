@@ -9,6 +9,7 @@
 #include <filesystem>
 #include <mutex>
 #include <spawn.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -65,7 +66,11 @@ void EngineProcess::prelaunch() {
 
 std::unique_ptr<EngineProcess> EngineProcess::launch() {
   std::lock_guard lock(spareMutex);
-  return spare ? std::move(spare) : spawnEngine();
+  if (!spare)
+    return spawnEngine();
+  // As if this thread had started it.
+  setpriority(PRIO_PROCESS, spare->pid(), getpriority(PRIO_PROCESS, gettid()));
+  return std::move(spare);
 }
 
 EngineProcess::~EngineProcess() {

@@ -1,5 +1,7 @@
 #include "ui/client/EngineThread.h"
 
+#include "ui/client/Priority.h"
+
 namespace irscope {
 
 EngineThread::EngineThread() : m_thread([this] { serve(); }) {}
@@ -32,6 +34,7 @@ void EngineThread::enqueue(Topic topic, Work work, Deliver deliver) {
 }
 
 void EngineThread::serve() {
+  giveWayToWindow();
   for (;;) {
     std::unique_lock lock(m_mutex);
     m_wake.wait(lock, [&] { return m_stopping || !m_queue.empty(); });

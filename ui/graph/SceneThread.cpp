@@ -1,5 +1,6 @@
 #include "ui/graph/SceneThread.h"
 
+#include "ui/client/Priority.h"
 #include "ui/graph/Draft.h"
 
 #include <future>
@@ -12,7 +13,10 @@ ScenePtr freedInBackground(ScenePtr scene) {
   const Scene *address = scene.get();
   return {address, [scene = std::move(scene)](const Scene *) mutable {
             QThreadPool::globalInstance()->start(
-                [last = std::move(scene)]() mutable { last.reset(); });
+                [last = std::move(scene)]() mutable {
+                  giveWayToWindow();
+                  last.reset();
+                });
           }};
 }
 
@@ -20,7 +24,10 @@ std::future<std::shared_ptr<Scene>> startDraft(const SceneRequest &request) {
   auto task = std::make_shared<std::packaged_task<std::shared_ptr<Scene>()>>(
       std::bind_front(draftScene, request));
   auto draft = task->get_future();
-  QThreadPool::globalInstance()->start([task] { (*task)(); });
+  QThreadPool::globalInstance()->start([task] {
+    giveWayToWindow();
+    (*task)();
+  });
   return draft;
 }
 
@@ -41,6 +48,7 @@ void SceneThread::order(std::vector<SceneRequest> requests, ScenePtr previous,
   std::exchange(m_current, {}).request_stop();
   m_pool.clear();
   m_pool.start([=, this, stop = m_current.get_token()] {
+    giveWayToWindow();
     std::vector<ScenePtr> scenes;
     QString error;
     try {

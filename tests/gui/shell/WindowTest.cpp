@@ -11,6 +11,7 @@
 #include <QtWidgets>
 
 #include <csignal>
+#include <sys/resource.h>
 
 using namespace irscope;
 using test::contentsOf;
@@ -493,6 +494,16 @@ private Q_SLOTS:
     user.press(Qt::Key_Left);
     QVERIFY(user.line("position").startsWith("Rewrite "));
     QVERIFY(user.document.enginePid() != engine);
+  }
+
+  void itsEngineGivesWay() {
+    constexpr int kNicest = 19;
+    int before = getpriority(PRIO_PROCESS, 0);
+    User user;
+    user.click("openExample");
+    QCOMPARE(getpriority(PRIO_PROCESS, 0), before);
+    QCOMPARE(getpriority(PRIO_PROCESS, user.document.enginePid()),
+             std::min(before + 5, kNicest));
   }
 
   void fitsASmallScreen() {
