@@ -161,7 +161,7 @@ llvm::Expected<PassText::Options> parsedOptions(const PassRegistryEntry &entry,
         (complaint.empty() ? "" : ": " + StringRef(complaint).trim().str()));
   std::string text;
   llvm::raw_string_ostream out(text);
-  if (manager.size() == 1)
+  if (manager.size() == 1 && canPrintOptions(entry))
     manager.begin()->printAsTextualPipeline(out);
   llvm::Expected<std::vector<PassText>> printed = splitPipeline(text);
   if (!printed)

@@ -112,12 +112,17 @@ llvm::Expected<std::vector<PassText>> unfold(const PassText &written) {
   return passes;
 }
 
+bool canPrintOptions(const PassRegistryEntry &entry) {
+  return entry.getPassArgument() != "llvm-use-default-visibility";
+}
+
 std::vector<wire::PassOptionT> optionsOf(const PassRegistryEntry &entry) {
   std::vector<wire::PassOptionT> described;
   (entry.*optionVisitor())([&](const detail::PassOptions &options) {
     std::string text = "pass";
     llvm::raw_string_ostream out(text);
-    options.print(out);
+    if (canPrintOptions(entry))
+      options.print(out);
     PassText::Options defaults;
     if (auto printed = llvm::expectedToOptional(splitPipeline(text)))
       defaults = printed->front().options;
