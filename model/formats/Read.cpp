@@ -14,6 +14,7 @@
 #include "model/formats/tflite/Tflite.h"
 #include "model/formats/tflite/Tolerate.h"
 #include "model/source/Companions.h"
+#include "model/system/Mapped.h"
 
 #include "mlir/Bytecode/BytecodeReader.h"
 #include "llvm/ADT/StringExtras.h"
@@ -132,6 +133,12 @@ ReadResult readModel(StringRef path, MLIRContext &context,
   // Reading has touched most of a large graph's pages. Weights come back from
   // the page cache when they are wanted.
   (*file)->dontNeedIfMmap();
+  if ((*file)->getBufferKind() != llvm::MemoryBuffer::MemoryBuffer_MMap)
+    return read;
+  if (std::string complaint = complaintOfOverwrite(path); !complaint.empty()) {
+    emitError(nowhere, complaint);
+    return {};
+  }
   return read;
 }
 

@@ -50,13 +50,14 @@ std::shared_ptr<const void> noteMapped(const std::string &path) {
   return file;
 }
 
-std::string complaintOfOverwrite() {
+std::string complaintOfOverwrite(std::string_view path) {
   std::lock_guard lock(mutex);
   // Of a file that has been read again, only the newest reading is in use.
   std::set<std::string> seen;
   for (const auto &each : std::views::reverse(files))
-    if (auto file = each.lock();
-        file && seen.insert(file->path).second && file->isOverwritten())
+    if (auto file = each.lock(); file && (path.empty() || file->path == path) &&
+                                 seen.insert(file->path).second &&
+                                 file->isOverwritten())
       return file->path + " was changed while it was open";
   return "";
 }

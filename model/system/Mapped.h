@@ -10,7 +10,8 @@ namespace irscope {
 /// Counts the file as mapped while the result lives.
 std::shared_ptr<const void> noteMapped(const std::string &path);
 
-/// Says which mapped file has been written since; empty when none has.
-std::string complaintOfOverwrite();
+/// Says which mapped file has been written since; empty when none has. With a
+/// path, only that file counts.
+std::string complaintOfOverwrite(std::string_view path = {});
 
 } // namespace irscope

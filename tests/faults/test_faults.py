@@ -257,7 +257,9 @@ class Changes(FaultTest):
         while True:
             os.kill(pid, signal.SIGSTOP)
             wait_for(lambda: ") T " in Path(f"/proc/{pid}/stat").read_text())
-            if str(path.resolve()) in Path(f"/proc/{pid}/maps").read_text():
+            # A look at its format maps it too, but does not hold it open.
+            held = [each.resolve() for each in Path(f"/proc/{pid}/fd").iterdir()]
+            if path.resolve() in held and path.name in Path(f"/proc/{pid}/maps").read_text():
                 return
             os.kill(pid, signal.SIGCONT)
             time.sleep(0.0002)

@@ -1,5 +1,7 @@
 #include "ui/client/Engine.h"
 
+#include "model/system/Mapped.h"
+
 #include <csignal>
 #include <cstring>
 
@@ -61,6 +63,10 @@ wire::Message Engine::exchange(const wire::Message &request,
 
 wire::TimelineT Engine::load(wire::LoadT request, const Report &report) {
   std::optional<std::pair<unsigned, std::string>> stoppedIn;
+  // An engine that dies of a file that changes cannot say so itself.
+  std::vector<std::shared_ptr<const void>> notes;
+  for (const std::string &file : request.source->files)
+    notes.push_back(noteMapped(file));
   for (bool mayRetry = true;;) {
     std::optional<wire::ProgressT> latest;
     try {
@@ -93,7 +99,10 @@ wire::TimelineT Engine::load(wire::LoadT request, const Report &report) {
         request.runThrough = latest->step - 1;
       } else if (latest) {
         std::string message = death.sentence("reading this file");
-        if (death.cause == strsignal(SIGXCPU))
+        if (std::string complaint = complaintOfOverwrite(latest->pass);
+            !complaint.empty())
+          message = complaint;
+        else if (death.cause == strsignal(SIGXCPU))
           message += "; it is damaged, or nested over 500 deep";
         throw Fault({.severity = wire::Severity::Error,
                      .message = message,
