@@ -19,7 +19,8 @@ extern "C" const char *__lsan_default_options() {
 
 /// These keep memory until the process ends.
 extern "C" const char *__lsan_default_suppressions() {
-  return "leak:libfontconfig\n"
+  return "leak:libdbus\n"
+         "leak:libfontconfig\n"
          "leak:libgvc\n"
          "leak:libgvplugin\n";
 }
