@@ -16,7 +16,6 @@
 #include "model/dialect/tfgraph/SavedModelOps.h"
 #include "model/wire/Describe.h"
 
-#include "mlir/IR/Matchers.h"
 #include "llvm/ADT/StringSwitch.h"
 
 using namespace mlir;
@@ -200,7 +199,9 @@ private:
     Attribute data = constantAttr(from);
     if (!data && isForeignConstant(from.getDefiningOp()))
       data = allAttributes(from.getDefiningOp()).get("value");
-    if (!absent && (data || matchPattern(from, m_Constant(&data)))) {
+    if (!data)
+      data = foldedConstant(from);
+    if (!absent && data) {
       const Descriptions::Text &described = m_descriptions.attribute(data);
       wire::ValueT &value = *m_out.values[index];
       value.preview = described.text;

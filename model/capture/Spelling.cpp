@@ -2,9 +2,9 @@
 
 #include "model/capture/Counting.h"
 #include "model/capture/Descriptions.h"
+#include "model/dialect/common/Constants.h"
 #include "model/dialect/common/Foreign.h"
 
-#include "mlir/IR/Matchers.h"
 #include "mlir/IR/OpImplementation.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/JSON.h"
@@ -94,13 +94,11 @@ std::string writtenName(StringRef line, unsigned result) {
 /// Null unless it is a constant without a shape.
 Attribute scalarOf(Value value) {
   Operation *maker = value.getDefiningOp();
-  Attribute data;
   if (!maker || isa<ShapedType>(value.getType()))
-    return data;
+    return {};
   if (isForeignConstant(maker))
     return allAttributes(maker).get("value");
-  matchPattern(value, m_Constant(&data));
-  return data;
+  return foldedConstant(value);
 }
 
 /// "%0, %1" or "(%0)".
@@ -137,6 +135,15 @@ std::string iteratorsText(ArrayAttr iterators, Descriptions &descriptions) {
 }
 
 } // namespace
+
+Attribute foldedConstant(Value value) {
+  Operation *op = value.getDefiningOp();
+  SmallVector<OpFoldResult, 1> results;
+  if (!isConstantOp(op) || !op->hasTrait<OpTrait::ConstantLike>() ||
+      failed(op->fold({}, results)) || results.size() != 1)
+    return {};
+  return dyn_cast_if_present<Attribute>(results.front());
+}
 
 OpPrintingFlags briefFlags(bool isValid) {
   constexpr int64_t kMostElements = 16;

@@ -13,6 +13,9 @@ mlir::OpPrintingFlags briefFlags(bool isValid);
 /// The ops in `root` that break their own rules, as some do half-way through a
 /// pass.
 llvm::DenseSet<mlir::Operation *> invalidOpsIn(mlir::Operation *root);
+/// What a constant op folds to, or null. Unlike m_Constant, it allows for an
+/// op that is not valid.
+mlir::Attribute foldedConstant(mlir::Value value);
 
 /// What the text of one function calls its values, and says of its ops.
 class Spelling {

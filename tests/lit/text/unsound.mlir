@@ -9,6 +9,7 @@
 // RUN: not irscope run %s --chunk 6 --data random 2>&1 | FileCheck %s --check-prefix=ODD
 // RUN: not irscope inspect %s --chunk 7 2>&1 | FileCheck %s --check-prefix=EMPTY
 // RUN: irscope render %s --chunk 8 -o %t.dot
+// RUN: irscope inspect %s --chunk 9 --ops | FileCheck %s --check-prefix=NO-VALUE
 // EMPTY: reference to invalid result number
 // VIEW-ONLY: 'tf_executor.graph' op requires one region
 // ODD: no data
@@ -87,5 +88,17 @@ func.func @empty_group_of_results() {
 func.func @linked_op_without_its_operands() {
   some.thing
   %0 = "vector.transfer_read"() : () -> i32
+  return
+}
+
+// -----
+
+// NO-VALUE: tf.AddV2
+func.func @constants_without_values() {
+  some.thing
+  %0 = "arith.constant"() : () -> tensor<6xf32>
+  %1 = "arith.constant"() : () -> i32
+  %2 = "tf.AddV2"(%0, %0) : (tensor<6xf32>, tensor<6xf32>) -> tensor<6xf32>
+  %3 = arith.addi %1, %1 : i32
   return
 }
