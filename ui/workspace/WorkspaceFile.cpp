@@ -160,7 +160,9 @@ struct Writer {
       return json(std::as_const(value));
     } else if constexpr (std::is_same_v<T, bool>) {
       return value;
-    } else if constexpr (std::is_arithmetic_v<T>) {
+    } else if constexpr (std::is_integral_v<T>) {
+      return qint64(value);
+    } else if constexpr (std::is_floating_point_v<T>) {
       return double(value);
     } else if constexpr (requires { *value; }) {
       return value ? json(*value) : QJsonValue();

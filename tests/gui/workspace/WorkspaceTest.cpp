@@ -255,6 +255,16 @@ private Q_SLOTS:
     QCOMPARE(contentsOf(path), text);
   }
 
+  void aLargeWholeNumberIsKept() {
+    test::Folder folder;
+    std::string path = folder.filePath("a.irscope").toStdString();
+    Workspace workspace = readWorkspace(kSample.toStdString());
+    std::vector<int64_t> element{(1LL << 53) + 1, INT64_MAX};
+    workspace.place.look.quant.element = element;
+    writeWorkspace(std::move(workspace), path);
+    QCOMPARE(readWorkspace(path).place.look.quant.element, element);
+  }
+
   void windowsEditorsChangeNothing() {
     test::Folder folder;
     std::string clean = folder.filePath("clean.irscope").toStdString();
