@@ -176,13 +176,15 @@ class Work(ProgramTest):
         self.write("tf.mlir", models.endless_loop("tf"))
         self.write("tfl.mlir", models.endless_loop("tfl"))
         self.succeeds("irscope convert tf.mlir --pipeline float -o a.tflite")
-        for command in (
-            "run tf.mlir",
+        commands = (
             "run a.tflite",
+            "run tf.mlir",
             "steps tf.mlir --pipeline int8",
             "compare tfl.mlir a.tflite",
             "bisect tf.mlir --pipeline float",
-        ):
+        )
+        # Under the sanitizers, each takes a minute or more.
+        for command in commands[:1] if SANITIZED else commands:
             self.refused(f"irscope {command} --data random", ended)
 
     def test_it_is_not_folded(self) -> None:
