@@ -109,6 +109,8 @@ void fields(auto &io, Breakpoint &breakpoint) {
   std::string op =
       breakpoint.op ? QString::number(breakpoint.op, 16).toStdString() : "";
   io.oneOf("on", kind, kBreakpointKinds);
+  if (kind.empty())
+    throw Error("a breakpoint's 'on' cannot be empty");
   io("name", breakpoint.name);
   io("op", op);
   breakpoint.kind = Breakpoint::Kind(indexOf(kind, kBreakpointKinds));

@@ -233,6 +233,8 @@ private Q_SLOTS:
     QTest::newRow("type") << head + R"("graph": -1})"
                           << "graph must be a whole number";
     QTest::newRow("name") << head + R"("tab": "x"})" << "tab cannot be 'x'";
+    QTest::newRow("kind") << head + R"("breakpoints": [{"on": ""}]})"
+                          << "a breakpoint's 'on' cannot be empty";
   }
   void aBadFileIsNamedAndLeftAlone() {
     QFETCH(QByteArray, text);
