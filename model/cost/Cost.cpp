@@ -103,7 +103,7 @@ private:
         cost.hasDynamicSizes |= isDynamic(type);
         double bytes = m_isWeight[value] ? 0 : bytesOf(type);
         alive += bytes;
-        freedAfter[std::max(m_lastUse[value], time)] += bytes;
+        freedAfter[std::clamp(m_lastUse[value], time, ops.size() - 1)] += bytes;
       }
       int64_t inside = addSubgraphs(op, cost);
       cost.activationBytes = bounded(alive + double(inside));

@@ -71,7 +71,7 @@ const GraphT &graphShowing(const SnapshotT &snapshot, const OpT &op,
     // Taking the holder away ends the walk where functions name each other.
     int holder = std::exchange(holders[index], -1);
     if (holder < 0)
-      return *function;
+      return function ? *function : graph;
     index = snapshot.ops[holder]->graph;
   }
 }
