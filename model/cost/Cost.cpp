@@ -10,8 +10,10 @@
 namespace irscope {
 namespace {
 
-/// Sums of these cannot overflow.
-int64_t bounded(double count) { return int64_t(std::min(count, 1e18)); }
+/// Rounding can take a huge count below 0.
+int64_t bounded(double count) {
+  return int64_t(std::clamp(count, 0.0, kMostCounted));
+}
 void addTo(int64_t &sum, double count) { sum = bounded(double(sum) + count); }
 
 double bytesOf(const wire::TypeT &type) {

@@ -91,7 +91,7 @@ double recurrent(const Layer &l) {
 double elementsOf(const wire::TypeT &type) {
   double count = 1;
   for (int64_t size : type.shape)
-    count *= size < 0 ? 1 : size;
+    count = std::min(count * double(size < 0 ? 1 : size), kMostCounted);
   return count;
 }
 

@@ -4,6 +4,9 @@
 
 namespace irscope {
 
+/// A sum of two such counts cannot overflow.
+inline constexpr double kMostCounted = 1e18;
+
 /// With dynamic sizes taken as 1. Counts are doubles until they are reported,
 /// since a file may give any shape.
 double elementsOf(const wire::TypeT &type);

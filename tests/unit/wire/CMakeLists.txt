@@ -1,0 +1,1 @@
+irscope_test(SnapshotTest PLAIN LINK irscope_cost)
