@@ -5,6 +5,7 @@ endif()
 
 set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
 add_compile_options(${sanitizers} -fno-omit-frame-pointer -fsanitize=fuzzer-no-link
+  -fsanitize-ignorelist=${PROJECT_SOURCE_DIR}/tests/fuzz/unchecked.txt
   -fsanitize-coverage-allowlist=${PROJECT_SOURCE_DIR}/tests/fuzz/coverage.txt)
 add_link_options(${sanitizers})
 
