@@ -54,7 +54,7 @@ unsigned bitsOf(Value value) {
 bool takesAnyway(Operation *op, Type type) {
   static const std::map<StringRef, StringRef> more = {
       {"tfl.greater_equal", "QI16"},  {"tfl.less", "QI16"},
-      {"tfl.log", "QI16 i16"},        {"tfl.matrix_diag", "f64 ui32"},
+      {"tfl.log", "QI16 i16"},        {"tfl.matrix_diag", "ui32"},
       {"tfl.mirror_pad", "QI16 i16"}, {"tfl.padv2", "QI16 i16"},
       {"tfl.relu6", "QI16 i16"},      {"tfl.split", "i64"},
       {"tfl.topk_v2", "QI16"}};

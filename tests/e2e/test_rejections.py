@@ -46,6 +46,8 @@ STORAGES = {
     "f64": (TYPES.FLOAT64, np.float64, None),
     "i1": (TYPES.BOOL, np.bool_, None),
 }
+# The kernel copies these as if they were floats: it gives a wrong result, or overruns its output.
+MISREAD = {("MATRIX_DIAG", storage) for storage in ("f16", "f64", "i1")}
 KINDS = {code: name for name, code in vars(schema.BuiltinOperator).items()}
 
 
@@ -124,19 +126,20 @@ class RejectionsTest(ConversionTest):
             for op in whole.subgraphs[0].operators
         }
         path = self.scratch / "op.tflite"
-        accused, wrongly = 0, {}
+        accused, wrongly = set(), {}
         for storage in STORAGES:
             path.write_bytes(retyped(whole, operators.values(), storage))
             for place in called_rejected(path):
                 kind = list(operators)[place]
                 path.write_bytes(retyped(whole, [operators[kind]], storage))
-                accused += 1
-                if attempt(runs, path):
+                accused.add((kind, storage))
+                if (kind, storage) not in MISREAD and attempt(runs, path):
                     wrongly.setdefault(kind, []).append(storage)
-        print(f"{len(operators)} ops in {len(STORAGES)} types: {accused} are called rejected")
+        print(f"{len(operators)} ops in {len(STORAGES)} types: {len(accused)} are called rejected")
         self.maxDiff = None
         self.assertEqual(wrongly, {})
-        self.assertGreater(accused, len(operators))
+        self.assertGreater(len(accused), len(operators))
+        self.assertLessEqual(MISREAD, accused)
 
 
 if __name__ == "__main__":
