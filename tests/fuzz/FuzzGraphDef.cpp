@@ -13,13 +13,12 @@ using google::protobuf::TextFormat;
 namespace irscope::fuzz {
 
 std::string mutate(std::string bytes, Dice &dice) {
-  google::protobuf::LogSilencer quiet;
   graphdef::Graph graph;
   if (!graph.ParseFromString(bytes) &&
       !TextFormat::ParseFromString(bytes, &graph))
     return mutateText(std::move(bytes), dice);
   if (dice.oneIn(10)) {
-    TextFormat::PrintToString(graph, &bytes);
+    std::ignore = TextFormat::PrintToString(graph, &bytes);
     return mutateText(std::move(bytes), dice);
   }
   if (dice.oneIn(10))

@@ -101,7 +101,6 @@ void mutateModel(std::string &bytes, Dice &dice) {
 } // namespace
 
 std::string mutate(std::string bytes, Dice &dice) {
-  google::protobuf::LogSilencer quiet;
   Bundle files = unbundle(bytes);
   if (files.empty())
     return bytes;

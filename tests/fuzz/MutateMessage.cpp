@@ -81,8 +81,11 @@ void change(const Slot &slot, const std::vector<Slot> &slots, Dice &dice) {
                &R::SetRepeatedEnumValue, &R::AddEnumValue);
   case FieldDescriptor::CPPTYPE_STRING: {
     std::string text = kin.empty() ? "" : dice.pick(kin).text();
-    return put(slot, dice.oneIn(3) ? mutateText(text, dice) : text,
-               &R::SetString, &R::SetRepeatedString, &R::AddString);
+    // Newer versions of the library overload it.
+    void (R::*set)(Message *, const FieldDescriptor *, std::string) const =
+        &R::SetString;
+    return put(slot, dice.oneIn(3) ? mutateText(text, dice) : text, set,
+               &R::SetRepeatedString, &R::AddString);
   }
   case FieldDescriptor::CPPTYPE_MESSAGE: {
     // A copy, since one may lie within the other.
@@ -91,7 +94,7 @@ void change(const Slot &slot, const std::vector<Slot> &slots, Dice &dice) {
     if (slot.index >= 0 &&
         slot.index == slot.access().FieldSize(*slot.message, slot.field))
       slot.access().AddMessage(slot.message, slot.field);
-    slot.inner().ParseFromString(bytes);
+    std::ignore = slot.inner().ParseFromString(bytes);
     return;
   }
   default:

@@ -81,9 +81,11 @@ uoffset_t packValue(FlatBufferBuilder &builder, const Node &node,
     return builder.CreateString(node.bytes).o;
   if (isInline(type.VectorType())) {
     builder.PreAlign(node.bytes.size(), 16);
-    builder.StartVector(node.bytes.size(), 1);
-    builder.PushBytes(dataOf(node), node.bytes.size());
-    return builder.EndVector(node.bytes.size() / InlineSize(type.VectorType()));
+    uoffset_t vector = builder.CreateVector(dataOf(node), node.bytes.size()).o;
+    // Its length counts elements, not bytes.
+    WriteScalar<uoffset_t>(builder.GetCurrentBufferPointer(),
+                           node.bytes.size() / InlineSize(type.VectorType()));
+    return vector;
   }
   std::vector<Offset<void>> items;
   for (const Node &item : node.items)

@@ -12,7 +12,7 @@ namespace {
 QHash<QString, QString> readSummaries() {
   loadResources();
   QFile file(":/ops.txt");
-  file.open(QIODevice::ReadOnly);
+  std::ignore = file.open(QIODevice::ReadOnly);
   QHash<QString, QString> summaries;
   for (const QString &line : QString(file.readAll()).split('\n'))
     if (qsizetype colon = line.indexOf(": "); colon > 0 && line[0] != '#')

@@ -38,7 +38,7 @@ QPalette themePalette() {
 QString themeStyleSheet() {
   const Theme &t = theme();
   QFile file(":/widgets.qss");
-  file.open(QIODevice::ReadOnly);
+  std::ignore = file.open(QIODevice::ReadOnly);
   QString sheet = file.readAll();
   // A name comes before any other that it begins with.
   const std::pair<const char *, QColor> colors[] = {

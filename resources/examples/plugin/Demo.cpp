@@ -31,7 +31,7 @@ namespace {
 
 /// scale(scale(x, a), b)  ->  scale(x, a * b)
 struct MergeScales : OpRewritePattern<ScaleOp> {
-  using Base::Base;
+  using OpRewritePattern::OpRewritePattern;
 
   LogicalResult matchAndRewrite(ScaleOp outer,
                                 PatternRewriter &rewriter) const override {
@@ -47,7 +47,7 @@ struct MergeScales : OpRewritePattern<ScaleOp> {
 
 /// scale(x, 1)  ->  x
 struct RemoveUnitScale : OpRewritePattern<ScaleOp> {
-  using Base::Base;
+  using OpRewritePattern::OpRewritePattern;
 
   LogicalResult matchAndRewrite(ScaleOp scale,
                                 PatternRewriter &rewriter) const override {
