@@ -85,7 +85,8 @@ void quietQt() {
       [](QtMsgType type, const QMessageLogContext &context,
          const QString &message) {
         if (!message.contains("XDG_RUNTIME_DIR") &&
-            !message.contains("propagateSizeHints"))
+            !message.contains("propagateSizeHints") &&
+            !message.contains("Qt depends on a UTF-8 locale"))
           usual(type, context, message);
       });
 }

@@ -22,9 +22,12 @@ namespace {
 #define IRSCOPE_RUNTIME(name) IRSCOPE_RUNTIME_PREFIX name IRSCOPE_RUNTIME_SUFFIX
 
 /// The only libraries that are loaded for a program.
-constexpr StringRef kLibraries[] = {
-    IRSCOPE_RUNTIME("c_runner_utils"), IRSCOPE_RUNTIME("runner_utils"),
-    IRSCOPE_RUNTIME("apfloat_wrappers"), IRSCOPE_RUNTIME("async_runtime")};
+constexpr StringRef kLibraries[] = {IRSCOPE_RUNTIME("c_runner_utils"),
+                                    IRSCOPE_RUNTIME("runner_utils"),
+#if LLVM_VERSION_MAJOR >= 22
+                                    IRSCOPE_RUNTIME("apfloat_wrappers"),
+#endif
+                                    IRSCOPE_RUNTIME("async_runtime")};
 
 [[noreturn]] void refuse(llvm::Error error) {
   llvm::errs() << llvm::toString(std::move(error)) << "\n";

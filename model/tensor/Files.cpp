@@ -60,6 +60,10 @@ Archive openArchive(const std::string &path, int flags) {
   Archive archive(zip_open(path.c_str(), flags, &code), zip_discard);
   if (archive)
     return archive;
+#ifdef ZIP_ER_TRUNCATED_ZIP // Older versions have no such code.
+  if (code == ZIP_ER_TRUNCATED_ZIP)
+    code = ZIP_ER_NOZIP;
+#endif
   zip_error_t error;
   zip_error_init_with_code(&error, code);
   std::string cause = code == ZIP_ER_NOZIP ? "it is damaged or cut short"

@@ -119,6 +119,8 @@ bool noteDifferences(const State &before, const State &after,
 
 void restoreConstantNames(ModuleOp module, ModuleOp earlier) {
   auto dataOf = [](Operation *op) -> Attribute {
+    if (isVariableTensor(op)) // All start as zeros.
+      return op->getDiscardableAttrDictionary();
     return op->getNumResults() == 1 ? constantAttr(op->getResult(0)) : nullptr;
   };
   DenseMap<Attribute, LocationAttr> locations;

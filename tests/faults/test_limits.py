@@ -60,6 +60,8 @@ class Nesting(ProgramTest):
         tool = os.path.join(os.environ["LLVM_TOOLS"], "mlir-opt")
         options = ["--allow-unregistered-dialect", "--emit-bytecode", "--verify-each=0"]
         source = self.write(f"{name}.mlir", text)
+        if name == "locations" and int(os.environ["MLIR_VERSION"]) < 22:
+            return [source]  # Its bytecode reader runs out of stack before the limit.
         subprocess.run([tool, *options, source, "-o", f"{source}bc"], cwd=self.folder, check=True)
         return [source, f"{source}bc"]
 
@@ -75,8 +77,9 @@ class Nesting(ProgramTest):
 
     def test_just_below_it(self) -> None:
         for name, (nested, limit) in NESTINGS.items():
-            text, bytecode = self.both_forms(name, nested(limit - 2))
-            self.succeeds(f"irscope convert {bytecode} --pipeline cse -o out.mlir")
+            forms = self.both_forms(name, nested(limit - 2))
+            text = forms[0]
+            self.succeeds(f"irscope convert {forms[-1]} --pipeline cse -o out.mlir")
             self.succeeds(f"irscope {text} --view text --screenshot out.png")
             self.succeeds(f"{OPT} {text}")
 

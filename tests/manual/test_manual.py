@@ -78,7 +78,7 @@ class ManualTest(unittest.TestCase):
 
     def test_every_option_is_described(self):
         usage = output_of("irscope", "--help")
-        subcommands = re.findall(r"^  (\w+)  ", usage.partition("Subcommands:")[2], re.M)
+        subcommands = re.findall(r"^  (\w+)  ", usage.lower().partition("subcommands:")[2], re.M)
         self.assertIn("convert", subcommands)
         usage += "".join(output_of("irscope", each, "--help") for each in subcommands)
         options = set(re.findall(r"^ +(?:-\w, *)?(--[\w-]+)", usage, re.M))

@@ -131,6 +131,10 @@ private Q_SLOTS:
     QTest::addColumn<QString>("file");
     QTest::addColumn<QString>("pipeline");
     QTest::addColumn<int>("stride");
+#if MLIR_VERSION < 22 // It has no choice, and keeps them.
+    QTest::newRow("replaced ops are kept")
+        << program() << "canonicalize,convert-scf-to-cf,convert-to-llvm" << 1;
+#else
     QString lowering =
         "canonicalize,convert-scf-to-cf{allow-pattern-rollback=%1},"
         "convert-to-llvm{allow-pattern-rollback=%1}";
@@ -138,6 +142,7 @@ private Q_SLOTS:
         << program() << lowering.arg("true") << 1;
     QTest::newRow("replaced ops are erased")
         << program() << lowering.arg("false") << 1;
+#endif
     QTest::newRow("sparsifier")
         << QFINDTESTDATA("../../lit/upstream/unfold.mlir") << "sparsifier" << 3;
   }

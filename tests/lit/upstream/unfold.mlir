@@ -2,7 +2,7 @@
 // CHECK:      1 cse
 // CHECK-NEXT: 2 linalg-generalize-named-ops
 // CHECK:      4 sparsification-and-bufferization
-// CHECK:      21 reconcile-unrealized-casts
+// CHECK:      2{{[0-9]}} reconcile-unrealized-casts
 
 // Pass by pass, it gives what the whole pipeline gives. That includes settings
 // which no option of its passes shows, such as the runtime library.

@@ -8,6 +8,7 @@
 #include "tests/support/Files.h"
 
 #include <QTest>
+#include <google/protobuf/text_format.h>
 
 #include <numeric>
 #include <random>
@@ -320,7 +321,9 @@ private Q_SLOTS:
     QString fromBinary = text(*m_module);
     Graph graph;
     QVERIFY(graph.ParseFromString(whole));
-    std::string written = "\xef\xbb\xbf# A comment.\r\n" + graph.DebugString();
+    std::string written;
+    QVERIFY(google::protobuf::TextFormat::PrintToString(graph, &written));
+    written.insert(0, "\xef\xbb\xbf# A comment.\r\n");
     QVERIFY(looksLikeGraphDef(written));
     QVERIFY(read(written));
     QCOMPARE(text(*m_module), fromBinary);
