@@ -25,7 +25,7 @@ ProgramPanel::ProgramPanel(Document &document, QWidget *parent)
   m_action->setAutoRepeat(false);
   m_status->setObjectName("programStatus");
   m_button->setFixedSize(60, 26);
-  m_output->setFixedHeight(170);
+  m_output->setMaximumHeight(170);
 
   QHBoxLayout *bar = makeRow(nullptr, {12, 5, 8, 5}, 10);
   bar->addWidget(m_button);

@@ -135,7 +135,6 @@ Numbers printed(const Probe &probe) {
   for (const QRegularExpressionMatch &match : kNumber.globalMatch(
            probe.user.find("programOutput")->property("plainText").toString()))
     numbers.push_back(match.captured().toDouble());
-  probe.user.click("closeOutput");
   return numbers;
 }
 
