@@ -185,7 +185,8 @@ private:
       return m_builder.getArrayAttr(items);
     }
     if (auto data = dyn_cast<DenseElementsAttr>(old);
-        data && anyData(data.getType()) && !data.empty() && data.size() < 99) {
+        data && anyData(data.getType()) && data.size() > 0 &&
+        data.size() < 99) {
       auto items = llvm::to_vector(data.getValues<Attribute>());
       m_dice.pick(items) = anyOf(data.getElementType());
       return DenseElementsAttr::get(data.getType(), items);
