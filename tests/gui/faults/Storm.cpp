@@ -47,6 +47,8 @@ public:
       if (moves <= 0 && depth == 0 && front() == m_window)
         return loop.quit();
       QTimer::singleShot(oneIn(8) ? 100 : below(8), &loop, next);
+      // Dragging a selection waits within a move for the button's release.
+      QDrag::cancel();
       // QTest handles events within a move, where no user's could come.
       if (depth > (qobject_cast<QMessageBox *>(front()) ||
                            qobject_cast<QMenu *>(front())
@@ -199,7 +201,14 @@ private:
           QTest::keyClick(window, letter.toLatin1());
     } else {
       Qt::Key key = oneIn(4) ? Qt::Key(Qt::Key_A + below(26)) : anyOf(kKeys);
-      QTest::keyClick(window, key, anyOf(kModifiers));
+      Qt::KeyboardModifiers held = anyOf(kModifiers);
+      char letter = QTest::keyToAscii(key);
+      // keyClick() would go on to release the modifier in a window that is
+      // gone.
+      for (bool isPress : {true, false})
+        if (window)
+          QTest::simulateEvent(window, isPress, key, held,
+                               letter ? QString(letter) : QString(), false);
     }
   }
 
