@@ -23,6 +23,8 @@ public:
     return parent.isValid() ? 0 : int(entries.size());
   }
   QVariant data(const QModelIndex &index, int role) const override {
+    if (!index.isValid())
+      return {};
     const Entry &entry = entries[index.row()];
     if (role == Qt::ToolTipRole)
       return plainTip((entry.title + "\n" + entry.detail).trimmed());

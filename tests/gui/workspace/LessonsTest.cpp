@@ -211,6 +211,15 @@ private Q_SLOTS:
     QVERIFY(user.find("recentFiles")->height() >= 3 * EntryList::kRowHeight);
   }
 
+  void copyingFromAListWithNoCurrentRowCopiesNothing() {
+    User user(kSmallScreen);
+    auto *list = user.find<QListView>("lessons");
+    list->selectionModel()->clear();
+    QApplication::clipboard()->clear();
+    QTest::keySequence(list, QKeySequence::Copy);
+    QCOMPARE(QApplication::clipboard()->text(), "");
+  }
+
   void theMenuOpensOneAndItsEndOffersTheNext() {
     std::vector<Lesson> all = lessons();
     const Lesson &last = all.back(), &before = all[all.size() - 2];
