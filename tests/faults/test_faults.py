@@ -5,6 +5,7 @@ import os
 import random
 import shutil
 import signal
+import stat
 import time
 import unittest
 from collections.abc import Callable
@@ -249,7 +250,8 @@ class Changes(FaultTest):
             if cause:
                 self.refused(process, cause)
             else:
-                self.assertEqual(self.finish(process)[0], 0)
+                status, _, messages = self.finish(process)
+                self.assertEqual(status, 0, messages)
             self.assertTrue(self.contents() == whole)
 
     def stop_once_mapped(self, pid: int, path: Path) -> None:
@@ -257,8 +259,10 @@ class Changes(FaultTest):
         while True:
             os.kill(pid, signal.SIGSTOP)
             wait_for(lambda: ") T " in Path(f"/proc/{pid}/stat").read_text())
-            # A look at its format maps it too, but does not hold it open.
-            held = [each.resolve() for each in Path(f"/proc/{pid}/fd").iterdir()]
+            # A look at its format maps it too, but only reading it takes a descriptor of its path,
+            # which is a link that gives no right to read.
+            links = Path(f"/proc/{pid}/fd").iterdir()
+            held = [each.resolve() for each in links if not each.lstat().st_mode & stat.S_IRUSR]
             if path.resolve() in held and path.name in Path(f"/proc/{pid}/maps").read_text():
                 return
             os.kill(pid, signal.SIGCONT)
