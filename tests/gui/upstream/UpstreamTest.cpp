@@ -80,6 +80,11 @@ private Q_SLOTS:
     QTRY_VERIFY(user.line("programStatus").startsWith("Finished."));
     QCOMPARE(outputOf(user), "<b>hello</b>\n@main returned 48");
 
+    user.click("closeOutput");
+    QVERIFY(!user.find("programOutput")->isVisible());
+    user.click("runProgram");
+    QTRY_VERIFY(user.line("programStatus").startsWith("Finished."));
+
     user.drop(
         {m_folder.write("model.mlir", "func.func @main(%x: i32) { return }")});
     QVERIFY(!user.find("runProgram")->isVisible());

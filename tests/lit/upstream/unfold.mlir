@@ -1,8 +1,8 @@
-// RUN: irscope steps %s --pipeline cse,sparsifier | FileCheck %s
+// RUN: irscope steps %s --pipeline cse,sparsifier | FileCheck %s -DLAST=%if mlir-22 %{21%} %else %{27%}
 // CHECK:      1 cse
 // CHECK-NEXT: 2 linalg-generalize-named-ops
 // CHECK:      4 sparsification-and-bufferization
-// CHECK:      2{{[0-9]}} reconcile-unrealized-casts
+// CHECK:      [[LAST]] reconcile-unrealized-casts
 
 // Pass by pass, it gives what the whole pipeline gives. That includes settings
 // which no option of its passes shows, such as the runtime library.
